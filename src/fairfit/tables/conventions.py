@@ -1,0 +1,104 @@
+"""How one file writes its numbers and dates. The next file may write them differently."""
+
+import math
+from collections.abc import Mapping
+from statistics import median
+
+import pandas as pd
+
+from fairfit.arrays import sample_rows
+from fairfit.config.params import DateOrder, DecimalMark, Reading
+from fairfit.errors import UserError
+from fairfit.tables import dates, numbers
+from fairfit.tables.ingestion import Cells
+from fairfit.tables.schema import Column
+
+
+def with_formats(
+    cells: Cells, columns: Mapping[str, Column], reading: Reading
+) -> dict[str, Column]:
+    """The columns, each with the format that these cells have."""
+    written = {
+        name: cells.frame[name]
+        for name, column in columns.items()
+        if column.kind in ("number", "date") and isinstance(cells.frame[name].dtype, pd.StringDtype)
+    }
+    marked = {n: _marked(text) for n, text in written.items() if columns[n].kind == "number"}
+    days = {n: _distinct(text, 5000) for n, text in written.items() if columns[n].kind == "date"}
+    marks = {name: numbers.proven_mark(texts) for name, texts in marked.items()}
+    orders = {name: dates.proven_orders(texts) for name, texts in days.items()}
+    file_mark = reading.decimal or _only({mark for mark in marks.values() if mark})
+    file_order = reading.dates or _only(set().union(*orders.values()))
+
+    formats: dict[str, str | None] = {}
+    for name, texts in marked.items():
+        unclear = [text for text in texts if numbers.reads_two_ways(text)]
+        formats[name] = marks[name] or (
+            file_mark or _likelier_mark(name, unclear, columns[name], cells.semicolons)
+            if unclear
+            else None
+        )
+    for name, texts in days.items():
+        unclear = [text for text in texts if dates.reads_two_ways(text)]
+        formats[name] = _date_order(name, unclear, orders[name], file_order, columns[name], reading)
+    return {
+        name: column.model_copy(update={"format": formats[name]}) if formats.get(name) else column
+        for name, column in columns.items()
+    }
+
+
+def _only(found: set[str]) -> str | None:
+    return next(iter(found)) if len(found) == 1 else None
+
+
+def _distinct(text: pd.Series, most: int) -> list[str]:
+    values = text.dropna().unique()
+    return list(values[sample_rows(len(values), most)])
+
+
+def _marked(text: pd.Series) -> list[str]:
+    text = text.reset_index(drop=True)
+    text = text[text.str.contains("[.,]", na=False)]
+    # A cell that does not end in three digits settles it, however late in the file it stands.
+    telling = ~text.head(200_000).str.contains(r"[.,]\d{3}\D*$")
+    return _distinct(text.head(200_000)[telling], 30) + _distinct(text.head(5000), 70)
+
+
+def _likelier_mark(name: str, unclear: list[str], column: Column, semicolons: bool) -> DecimalMark:
+    if column.seen.sizes:
+        typical = column.seen.sizes[1]
+
+        def distance(mark: DecimalMark) -> float:
+            size = median(abs(numbers.parse_number(text, mark)) for text in unclear)
+            return abs(math.log(size / typical))
+
+        return "point" if distance("point") <= distance("comma") else "comma"
+    if not semicolons:
+        return "point"
+    if column.format == "point" or column.format == "comma":
+        return column.format
+    raise UserError(
+        f"Column {name!r}: the mark in {unclear[0]} may be for decimals or for thousands. "
+        "Set `decimal` (--decimal) to point or comma."
+    )
+
+
+def _date_order(
+    name: str,
+    unclear: list[str],
+    proven: set[DateOrder],
+    file_order: str | None,
+    column: Column,
+    reading: Reading,
+) -> str | None:
+    order = _only(set(proven)) or (reading.dates if proven else file_order or column.format)
+    if order is None and (unclear or proven):
+        cause = (
+            "some dates have the day first and some the month"
+            if proven
+            else f"dates such as {unclear[0]} may have the day or the month first"
+        )
+        raise UserError(
+            f"Column {name!r}: {cause}. Set `dates` (--dates) to day-first or month-first."
+        )
+    return order if unclear or proven else None

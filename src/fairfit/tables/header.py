@@ -1,0 +1,155 @@
+"""Finding the column names among titles, notes and data."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fairfit import limits
+from fairfit.config.params import Reading
+from fairfit.errors import UserError
+from fairfit.tables.dates import is_date
+from fairfit.tables.labels import fold, tidy
+from fairfit.tables.numbers import MISSING, is_number
+from fairfit.tables.sources import Record
+
+
+class NoHeaderError(UserError):
+    """The first row of the table looks like data."""
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: list[str]  # as many as a row has; blank where a column has no name
+    widths: frozenset[int]  # the numbers of cells that a sound row may have
+    body: int  # the position of the first record after it
+
+
+def filled(cells: list[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def find_header(head: list[Record], name: str, reading: Reading, known: Collection[str]) -> Header:
+    """`known` holds names that the header is expected to have, if any are."""
+    rows = [record.cells for record in head if filled(record.cells)]
+    if not rows:
+        raise UserError(f"{name} is empty.")
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda each: (widths[each] * min(each, 3), each))
+    limits.refuse_past(limits.COLUMNS, width, f"{name}: columns")
+
+    if reading.header_row == 0 or (reading.columns and reading.header_row is None):
+        return _given_names(head, reading.columns, width, name)
+    if reading.header_row:
+        at = next((i for i, record in enumerate(head) if record.line >= reading.header_row), None)
+        if at is None:
+            raise UserError(f"{name}: header_row {reading.header_row} is past the top of the file.")
+    else:
+        at = _row_with(known, head)
+        at = _likeliest_row(head, width, name) if at is None else at
+
+    cells = reading.columns or head[at].cells
+    body = [record.cells for record in head[at + 1 :] if len(record.cells) == width]
+    if len(cells) == width - 1 > 1 and _has_row_names(body):
+        cells = ["", *cells]
+    elif filled(cells[width:]) or any(filled(row[len(cells) :]) for row in body):
+        width = len(cells)
+    return Header((cells + [""] * width)[:width], frozenset([width, len(cells)]), at + 1)
+
+
+def _has_row_names(body: list[list[str]]) -> bool:
+    """R writes a name for each row, and no heading above those."""
+    distinct = len({row[0] for row in body}) == len(body) > 2
+    return distinct and any(row[-1].strip() for row in body)
+
+
+def _given_names(head: list[Record], names: list[str], width: int, name: str) -> Header:
+    if names and len(names) != width:
+        raise UserError(f"{name} has {width} columns, but `columns` names {len(names)}.")
+    first = next(i for i, record in enumerate(head) if filled(record.cells))
+    repeats_them = [fold(cell) for cell in head[first].cells] == [fold(each) for each in names]
+    return Header(names or [""] * width, frozenset([width]), first + repeats_them)
+
+
+def _row_with(known: Collection[str], head: list[Record]) -> int | None:
+    wanted = {fold(name) for name in known}
+    found = [len(wanted.intersection(map(fold, record.cells))) for record in head[:50] if wanted]
+    return found.index(max(found)) if found and max(found) > len(wanted) / 2 else None
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell.strip())
+
+
+def _likeliest_row(head: list[Record], width: int, name: str) -> int:
+    """The fullest row above the first one that has numbers where the table has numbers."""
+    body = [record.cells for record in head if len(record.cells) == width and filled(record.cells)]
+    sample = body[len(body) // 2 :][:20]
+    used = [j for j in range(width) if any(row[j].strip() for row in body)]
+    typed = [j for j in used if _mostly_values([row[j] for row in sample])][:50]
+    table = [
+        i
+        for i, record in enumerate(head)
+        if 2 * filled(record.cells) > min(len(used), max(map(filled, sample)))
+        or (len(record.cells) == width == 2 and record.cells[1].strip())
+    ]
+
+    def is_data(cells: list[str]) -> bool:
+        present = [cells[j] for j in typed if j < len(cells) and fold(cells[j]) not in MISSING]
+        return len(cells) == width and bool(present) and all(map(_is_value, present))
+
+    def fitness(i: int) -> tuple[bool, int, bool]:
+        cells, joined = head[i].cells, i + 1 in table
+        return _all_names(cells, typed), filled(cells), joined
+
+    # One line such as "Exported,2024-01-31" may look like data. Two in a row are.
+    starts = [i for i in table if all(is_data(each.cells) for each in head[i : i + 2])]
+    above = [i for i in table if starts and i < starts[0]][:50]
+    wide = [i for i in table if len(head[i].cells) >= width - 1]
+    first = max(above, key=fitness) if above else (wide or table or [0])[0]
+    if _looks_like_names(head[first].cells, [head[i].cells for i in table if i > first], typed):
+        return first
+    raise NoHeaderError(
+        f"{name} seems to have no header: line {head[first].line} looks like data. Give the names "
+        "with `columns` (--columns a,b,c), or set `header_row` (--header-row) to 0 for column_1, "
+        f"column_2 and so on, or to {head[first].line} if that line does hold the names."
+    )
+
+
+def _all_names(cells: list[str], typed: list[int]) -> bool:
+    return not any(_is_value(cells[j]) for j in typed if j < len(cells))
+
+
+def _mostly_values(cells: list[str]) -> bool:
+    present = [cell for cell in cells if fold(cell) not in MISSING]
+    return sum(map(_is_value, present)) > 0.7 * len(present)
+
+
+def _looks_like_names(cells: list[str], below: list[list[str]], typed: list[int]) -> bool:
+    """Names do not recur in their own columns, and numbers among them count up, as years do."""
+    below = [row for row in below if len(row) == len(cells) and row != cells]
+    words = [j for j, cell in enumerate(cells) if cell.strip() and not _is_value(cell)]
+    recurring = sum(any(row[j] == cells[j] for row in below) for j in words)
+    named = [j for j in typed if j in words and fold(cells[j]) not in MISSING]
+    if _all_names(cells, typed):
+        return bool(named) or 2 * recurring <= len(words)
+    counted = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 9]
+    steps = {after - before for before, after in pairwise(counted)}
+    return not recurring and (bool(named) or (steps == {1} and len(counted) >= len(typed)))
+
+
+def column_names(cells: list[str]) -> list[str]:
+    """Tidy names, with one made up for each blank and a number for each repeat."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(cells, 1):
+        stem = name = tidy(cell) or unnamed(position)
+        repeat = 1
+        while name in names:
+            repeat += 1
+            name = f"{stem} ({repeat})"
+        names[name] = None
+    return list(names)
+
+
+def unnamed(position: int) -> str:
+    return f"column_{position}"

@@ -1,0 +1,91 @@
+"""Names and labels: which spellings count as the same."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from datetime import datetime, time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+_NUMERAL = re.compile(r"-?\d{1,15}([.,]\d+)?")
+_TRUTHS = {"true": "1", "false": "0"}
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def fold(text: str) -> str:
+    """Equal for two spellings that differ only in white space or letter case."""
+    return tidy(text).casefold()
+
+
+def as_label(value: Any) -> str:
+    """A typed value as a person would write it: 3 for 3.0, a date without its midnight."""
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
+
+
+def by_value(cells: pd.Series, convert: Callable[[Any], Any], blank: Any, dtype: Any) -> Array:
+    """Convert each distinct value once: most columns have few."""
+    codes, values = pd.factorize(cells.array)
+    converted: Array = np.array([*map(convert, values.tolist()), blank], dtype=dtype)[codes]
+    return converted
+
+
+def labels_of(cells: pd.Series, blank: str | None = None) -> Array:
+    return by_value(cells, as_label, blank, object)
+
+
+class Spellings:
+    """Finds the known label that a cell stands for."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._exact = {label: label for label in known}
+        self._folded = {fold(label): label for label in reversed(self._exact)}
+        self._numeric = {_as_numeral(label): label for label in self._exact}
+        self._numeric.pop(None, None)
+
+    def find(self, text: str) -> str | None:
+        if text in self._exact:
+            return text
+        # A spreadsheet turns the code 020 into 20, and a data frame turns it into 20.0.
+        return self._folded.get(fold(text)) or self._numeric.get(_as_numeral(text))
+
+    def positions(self, cells: pd.Series, blank: int, unknown: int) -> Array:
+        """Each cell's position among the known labels."""
+        position = {label: index for index, label in enumerate(self._exact)}
+
+        def locate(value: Any) -> int:
+            label = self.find(as_label(value))
+            return unknown if label is None else position[label]
+
+        return by_value(cells, locate, blank, np.int32)
+
+
+def _as_numeral(text: str) -> float | None:
+    text = _TRUTHS.get(text.casefold(), text)
+    return float(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else None
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a column name: customerID and customer_id both give customer, id."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def commonest_spellings(cells: pd.Series) -> list[str]:
+    """One spelling for each label, the commonest label first."""
+    spellings: dict[str, str] = {}
+    for label in (
+        cells.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    ):
+        spellings.setdefault(fold(as_label(label)), tidy(as_label(label)))
+    return [label for label in spellings.values() if label]

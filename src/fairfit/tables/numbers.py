@@ -1,0 +1,64 @@
+"""Numbers as people write them: $1,200, 8.9%, 1.234,5, (300)."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from fairfit.config.params import DecimalMark
+
+# Blank in a column of numbers, dates or booleans. In a category they may be real labels.
+MISSING = frozenset(
+    ["", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "nil", "missing", "unknown"]
+    + ["?", "-", "--", "\u2013", "\u2014", ".", "..", "\\n", "#n/a", "#div/0!", "#value!", "#num!"]
+)
+PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+
+_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł)"
+_DRESSED = re.compile(
+    rf"'?(?P<before>[-+(]?)\s*{_UNIT}?\s*(?P<inside>[-+(]?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,'\u2019\s]*\d)?\.?)(?P<power>[eE][+-]?\d+)?"
+    rf"\s*{_UNIT}?(?P<after>[-)]?)\s*{_UNIT}?"
+)
+
+
+def _digits(decimal: str, thousands: str) -> re.Pattern[str]:
+    gap = rf"[{thousands}'\u2019\s]"
+    # The last form is Indian: 12,34,567.
+    whole = rf"\d*|[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    return re.compile(rf"({whole})(?:[{decimal}](\d*))?")
+
+
+_DIGITS = {"point": _digits(".", ","), "comma": _digits(",", ".")}
+
+
+def parse_number(text: str, mark: DecimalMark) -> float:
+    """The number, or NaN where the text is not one."""
+    dressed = len(text) < 100 and _DRESSED.fullmatch(text.replace("\u2212", "-").strip())
+    digits = dressed and _DIGITS[mark].fullmatch(dressed["digits"])
+    if not dressed or not digits:
+        return math.nan
+    sign = dressed["before"] + dressed["inside"] + dressed["after"]
+    if sign not in ("", "+", "-", "()"):
+        return math.nan
+    whole = re.sub(r"\D", "", digits[1])
+    value = float(f"{whole or 0}.{digits[2] or 0}{dressed['power'] or ''}")
+    if math.isinf(value):
+        return math.nan
+    return -value if sign in ("-", "()") else value
+
+
+def is_number(text: str) -> bool:
+    return not (math.isnan(parse_number(text, "point")) and math.isnan(parse_number(text, "comma")))
+
+
+def proven_mark(texts: Iterable[str]) -> DecimalMark | None:
+    """The decimal mark shown by cells that read only one way. 1,200 and 1.234 read both ways."""
+    lead = sum(
+        math.isnan(parse_number(text, "comma")) - math.isnan(parse_number(text, "point"))
+        for text in texts
+    )
+    return None if lead == 0 else "point" if lead > 0 else "comma"
+
+
+def reads_two_ways(text: str) -> bool:
+    return abs(parse_number(text, "point") - parse_number(text, "comma")) > 0

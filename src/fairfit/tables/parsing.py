@@ -1,0 +1,135 @@
+"""From cells to typed columns, keeping track of the cells that do not fit."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fairfit.arrays import Array
+from fairfit.config.params import DateOrder, DecimalMark
+from fairfit.tables import dates, numbers
+from fairfit.tables.ingestion import as_text
+from fairfit.tables.labels import Spellings, as_label, by_value, commonest_spellings, fold, tidy
+from fairfit.tables.schema import Column
+
+TRUTHS = {"true": 1.0, "false": 0.0}
+_OTHER_TRUTHS = {"1": 1.0, "0": 0.0, "1.0": 1.0, "0.0": 0.0, "yes": 1.0, "no": 0.0}
+_KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'(\d+)$""")  # two ways to stop Excel dropping zeros
+
+
+@dataclass(frozen=True)
+class BadCell:
+    row: int
+    column: str
+    value: str
+    reason: str
+
+
+def parse_cells(
+    cells: pd.DataFrame, columns: Mapping[str, Column]
+) -> tuple[pd.DataFrame, list[BadCell]]:
+    """Typed columns, blank where a cell is bad, and those cells."""
+    typed, bad = {}, []
+    for name, column in columns.items():
+        written = cells[name]
+        typed[name], failed = parse_column(written, column)
+        if failed.any():
+            reason = f"is not a {column.kind}"
+            values = zip(np.flatnonzero(failed), written.array[failed], strict=True)
+            bad += [BadCell(int(row), name, as_label(value), reason) for row, value in values]
+    return pd.DataFrame(typed, cells.index, copy=False), bad
+
+
+def parse_column(cells: pd.Series, column: Column) -> tuple[Any, Array]:
+    """The values, and which cells could not be parsed."""
+    if column.kind in ("category", "text"):
+        return _labels(cells, column), np.zeros(len(cells), bool)
+    values = {"number": _numbers, "date": _dates, "boolean": _booleans}[column.kind](cells, column)
+    failed = np.asarray(pd.isna(values))
+    if failed.any():
+        markers = numbers.MISSING.union(map(fold, column.missing))
+        failed[failed] = by_value(cells[failed], lambda v: fold(str(v)) not in markers, False, bool)
+    if column.kind == "boolean":
+        return pd.arrays.BooleanArray(values == 1, np.isnan(values)), failed
+    if column.missing:
+        values[np.isin(values, parse_values(column.missing, column))] = None
+    whole = column.kind == "number" and ((values % 1 == 0) & (np.abs(values) < 2**53)).all()
+    return values.astype(np.int64) if whole else values, failed
+
+
+def parse_values(texts: list[str], column: Column) -> Any:
+    """Values that the user wrote in the schema, as the column's type."""
+    order = column.format if column.kind == "date" else None
+    plain = column.model_copy(update={"missing": [], "format": order})
+    return parse_column(pd.Series(texts, dtype="str"), plain)[0]
+
+
+def _numbers(cells: pd.Series, column: Column) -> Array:
+    values: Array
+    if cells.dtype == np.float32:  # by way of its shortest text, so that 0.1 stays 0.1
+        cells = cells.astype("str")
+    if cells.dtype.kind in "iufb":
+        values = cells.to_numpy(float, na_value=np.nan, copy=True)
+    else:
+        mark: DecimalMark = "comma" if column.format == "comma" else "point"
+        text = pa.array(as_text(cells).array)
+        plain = pc.match_substring_regex(text, numbers.PLAIN if mark == "point" else r"^-?\d+$")
+        values = np.asarray(pc.cast(pc.if_else(plain, text, None), pa.float64())).copy()
+        rest = np.isnan(values)
+        if rest.any():
+
+            def parse(value: Any) -> float:
+                written = _unwrapped(str(value))
+                return TRUTHS.get(written.lower(), numbers.parse_number(written, mark))
+
+            values[rest] = by_value(cells[rest], parse, np.nan, float)
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _dates(cells: pd.Series, column: Column) -> Array:
+    if cells.dtype.kind == "M":
+        moments: Array = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("M8[us]")
+        return moments.copy()
+    text = as_text(cells)
+    order: DateOrder = "month-first" if column.format == "month-first" else "day-first"
+    span = [dates.parse_date(bound, order) for bound in column.seen.range or ()]
+    years = [moment.year for moment in span if moment]
+    near = sum(years) // len(years) if years else dates.middle_year(text.dropna().unique()[:20_000])
+    return by_value(text, lambda value: dates.parse_date(tidy(value), order, near), None, "M8[us]")
+
+
+def _booleans(cells: pd.Series, column: Column) -> Array:
+    truths = TRUTHS | _OTHER_TRUTHS
+    return by_value(cells, lambda value: truths.get(fold(as_label(value)), np.nan), np.nan, float)
+
+
+def _labels(cells: pd.Series, column: Column) -> Any:
+    markers = {"", *map(fold, column.missing)}
+    known = Spellings(column.order or column.seen.levels or column.allowed)
+    own: dict[str, str] = {}
+
+    def label(value: Any) -> str | None:
+        text = tidy(_unwrapped(as_label(value)))
+        if text.casefold() in markers:
+            return None
+        if column.kind == "text":
+            return text
+        if found := known.find(text):
+            return found
+        if not own:
+            own.update((fold(each), each) for each in commonest_spellings(cells))
+        return own.get(text.casefold(), text)
+
+    codes, values = pd.factorize(cells.array)
+    return pd.array([label(value) for value in values.tolist()], "str").take(codes, allow_fill=True)
+
+
+def _unwrapped(text: str) -> str:
+    match = _KEPT_AS_TEXT.match(text)
+    return text if match is None else match[1] or match[2] or ""

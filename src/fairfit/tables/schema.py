@@ -1,0 +1,68 @@
+"""What schema.yaml may hold."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import Field, model_validator
+
+from fairfit.config.documents import Section, checked, require_sound_yaml
+from fairfit.config.params import DateOrder, DecimalMark
+from fairfit.errors import UserError
+from fairfit.files import load_text
+from fairfit.tables.dates import is_date
+from fairfit.tables.numbers import is_number
+
+FORMAT = 1
+Kind = Literal["number", "boolean", "date", "category", "text"]
+
+
+class Seen(Section):
+    """What the data looked like when the schema was drafted."""
+
+    blank: float = 0
+    range: tuple[str, str] | None = None
+    sizes: tuple[float, float, float] | None = None  # small, typical and large, ignoring zeros
+    levels: list[str] = []
+
+
+class Column(Section):
+    kind: Kind
+    format: DateOrder | DecimalMark | None = None
+    missing: list[str] = []
+    order: list[str] = []
+    min: str | None = None
+    max: str | None = None
+    allowed: list[str] = []
+    required: bool = False
+    unique: bool = False
+    seen: Seen = Field(default_factory=Seen)
+
+    @model_validator(mode="after")
+    def _settings_suit_the_kind(self) -> Self:
+        fits = {"number": is_number, "date": is_date}.get(self.kind, lambda _: False)
+        for bound in filter(None, [self.min, self.max]):
+            if not fits(bound):
+                raise ValueError(f"{bound!r} cannot be the min or max of a {self.kind} column.")
+        if self.order and self.kind != "category":
+            raise ValueError("only a category can have an order.")
+        return self
+
+
+class Schema(Section):
+    format: int = FORMAT
+    columns: dict[str, Column]
+
+
+def parse_schema(text: str, source: str = "schema.yaml") -> Schema:
+    require_sound_yaml(text, source)
+    # BaseLoader keeps every value as text, so that the labels NO and 020 stay as written.
+    given: Any = yaml.load(text, Loader=yaml.BaseLoader)
+    version = given.get("format", "") if isinstance(given, dict) else ""
+    if str(version).isdecimal() and int(version) > FORMAT:
+        raise UserError(f"{source} has format {version}, and this fairfit reads {FORMAT}. Upgrade.")
+    return checked(Schema, given, source)
+
+
+def load_schema(path: str | Path = "schema.yaml") -> Schema:
+    return parse_schema(load_text(path), str(path))

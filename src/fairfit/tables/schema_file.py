@@ -1,0 +1,80 @@
+"""Writing schema.yaml, and redrafting it around the user's edits and comments."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from fairfit.config.params import Ingest
+from fairfit.tables.conventions import with_formats
+from fairfit.tables.drafting import typed_table, with_seen
+from fairfit.tables.ingestion import read_cells
+from fairfit.tables.parsing import parse_column
+from fairfit.tables.schema import FORMAT, Column, parse_schema
+
+_OPENING = f"""\
+# The contract that every version of the data must meet. Edit it, and keep it in git.
+#   kind     number, boolean, date, category or text
+#   format   day-first or month-first; for numbers the decimal mark, point or comma
+#   missing  more values that mean "no value", such as [-200]
+#   order    a category's levels from low to high
+# Rules that you add set aside the rows that break them:
+#   min: 0    max: 120    allowed: [a, b]    required: true    unique: true
+# `seen` is drafted and rejects no row. It is how a changed unit or a blank column is noticed.
+# After an intended change in the data, `fairfit redraft` renews it and keeps your edits.
+format: {FORMAT}
+columns:
+"""
+
+
+def schema_text(columns: Mapping[str, Column], earlier: str = _OPENING) -> str:
+    """The schema as YAML. What the user wrote in `earlier` stays as it was written."""
+    yaml = YAML()
+    yaml.width, yaml.preserve_quotes = 4096, True
+    document = yaml.load(earlier)
+    entries = document["columns"] = document["columns"] or CommentedMap()
+    keys = {str(key): key for key in entries}
+    for name in keys.keys() - columns.keys():
+        del entries[keys[name]]
+    for name, column in columns.items():
+        entry = entries.setdefault(keys.get(name, name), CommentedMap())
+        if entry.get("kind") != column.kind:
+            entry.clear()
+        for key, value in column.model_dump(exclude_defaults=True).items():
+            if key in ("format", "seen") or key not in entry:
+                entry[key] = _on_one_line(value)
+    text = io.StringIO()
+    yaml.dump(document, text)
+    return text.getvalue()
+
+
+def _on_one_line(value: Any) -> Any:
+    if not isinstance(value, dict | list | tuple):
+        return value
+    flow = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)
+    flow.fa.set_flow_style()
+    return flow
+
+
+def redraft(earlier: str, reading: Ingest) -> tuple[str, list[str]]:
+    """The new schema, and what changed in it beside the drafted figures."""
+    old = parse_schema(earlier).columns
+    cells = read_cells(reading.source, reading, [], old).sound()
+    present = {name: column for name, column in old.items() if name in cells.frame}
+    kept = {
+        name: column
+        for name, column in with_formats(cells, present, reading).items()
+        if parse_column(cells.frame[name], column)[1].mean() < 0.5
+    }
+    table, columns, _ = typed_table(cells, reading, kept)
+    changes = [f"Removed {name!r}, with its rules." for name in old if name not in present]
+    changes += [f"Added {name!r} ({columns[name].kind})." for name in columns if name not in old]
+    changes += [
+        f"{name!r} is now a {columns[name].kind}; its rules for a {old[name].kind} are gone."
+        for name in present
+        if name not in kept
+    ]
+    drafted = {name: with_seen(column, table[name]) for name, column in columns.items()}
+    return schema_text(drafted, earlier), changes

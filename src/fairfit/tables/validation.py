@@ -1,0 +1,157 @@
+"""Holding a table to its schema: broken columns stop the run, and bad rows are set aside."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pandera.pandas as pa
+
+from fairfit.config.params import Reading
+from fairfit.errors import UserError, some
+from fairfit.tables.conventions import with_formats
+from fairfit.tables.drafting import guess_column
+from fairfit.tables.ingestion import Cells, with_names
+from fairfit.tables.labels import as_label
+from fairfit.tables.parsing import BadCell, parse_cells, parse_values
+from fairfit.tables.schema import Column, Schema
+from fairfit.wording import cell, count
+
+_UNIT_FACTOR = 5  # square feet to square metres is 11; ordinary drift is far less
+_REDRAFT = "If the change is intended, run `fairfit redraft`."
+
+
+@dataclass(frozen=True)
+class Validated:
+    table: pd.DataFrame  # the accepted rows
+    rejected: pd.DataFrame  # one line for each fault: file, line, column, value, reason
+    notes: list[str]
+
+
+def validate_cells(
+    cells: Cells, schema: Schema, reading: Reading, own_checks: pa.DataFrameSchema | None = None
+) -> Validated:
+    frame = with_names(cells.frame, schema.columns)
+    if lost := [repr(name) for name in schema.columns if name not in frame]:
+        raise UserError(f"The data lacks {some(lost)}, which schema.yaml lists. {_REDRAFT}")
+    columns = with_formats(Cells(frame, cells.semicolons), schema.columns, reading)
+    table, bad = parse_cells(frame, columns)
+
+    faults = frame.index.get_level_values("_fault")
+    sound = table.reset_index(drop=True)[faults == ""]
+    unparsed = pd.Series([each.column for each in bad]).value_counts()
+    breaks = [
+        f"Column {name!r} {fault}."
+        for name, column in columns.items()
+        if (fault := _breakage(sound[name], column, unparsed.get(name, 0)))
+    ]
+    if breaks:
+        raise UserError(" ".join([*breaks[:5], _REDRAFT]))
+
+    known = {(each.row, each.column) for each in bad}
+    for checks in filter(None, [to_pandera(columns), own_checks]):
+        bad += [each for each in _failures(checks, sound) if (each.row, each.column) not in known]
+    bad += [BadCell(row, "", "", faults[row]) for row in np.flatnonzero(faults != "").tolist()]
+    bad.sort(key=lambda each: each.row)
+
+    accepted = table[~np.isin(np.arange(len(table)), [each.row for each in bad])]
+    notes = [note for name in columns if (note := _news(name, accepted[name], columns[name]))]
+    if extra := [repr(name) for name in frame if name not in columns]:
+        notes.append(
+            f"Left out {some(extra)}: not in schema.yaml. To use it, run `fairfit redraft`."
+        )
+    rejected = pd.DataFrame(
+        [(*frame.index[each.row][:2], each.column, each.value, each.reason) for each in bad],
+        columns=["file", "line", "column", "value", "reason"],
+    )
+    return Validated(accepted, rejected, notes)
+
+
+def to_pandera(columns: Mapping[str, Column]) -> pa.DataFrameSchema:
+    """The rules that the user wrote, as a pandera schema over the typed table."""
+    return pa.DataFrameSchema(
+        {
+            name: pa.Column(
+                checks=_checks(column),
+                nullable=not column.required,
+                unique=column.unique,
+                report_duplicates="exclude_first",
+            )
+            for name, column in columns.items()
+        }
+    )
+
+
+def _checks(column: Column) -> list[pa.Check]:
+    checks = []
+    if column.min is not None:
+        low = parse_values([column.min], column)[0]
+        checks.append(pa.Check.ge(low, error=f"is below the min of {column.min}"))
+    if column.max is not None:
+        high = parse_values([column.max], column)[0]
+        checks.append(pa.Check.le(high, error=f"is above the max of {column.max}"))
+    if column.allowed:
+        allowed = parse_values(column.allowed, column)
+        checks.append(pa.Check.isin(list(allowed), error="is not among the allowed values"))
+    return checks
+
+
+def _failures(checks: pa.DataFrameSchema, table: pd.DataFrame) -> list[BadCell]:
+    try:
+        checks.validate(table, lazy=True)
+    except pa.errors.SchemaErrors as errors:
+        cases = errors.failure_cases.astype(object)
+    else:
+        return []
+    for case in cases[cases["index"].isna()].itertuples():
+        raise UserError(f"The table fails the check {case.check} of checks.py: {case.failure_case}")
+    # A check on whole rows is reported once for each of their columns.
+    whole_row = cases["schema_context"] == "DataFrameSchema"
+    cases.loc[whole_row, ["column", "failure_case"]] = ""
+    reasons = {"not_nullable": "is blank, but required", "field_uniqueness": "is not unique"}
+    return [
+        BadCell(
+            int(case.index),
+            case.column,
+            "" if pd.isna(case.failure_case) else as_label(case.failure_case),
+            reasons.get(case.check, str(case.check)),
+        )
+        for case in cases.drop_duplicates(["index", "column", "check"]).itertuples(index=False)
+        if case.check != "field_uniqueness" or pd.notna(case.failure_case)
+    ]
+
+
+def _breakage(values: pd.Series, column: Column, unparsed: int) -> str | None:
+    present = values.dropna()
+    if unparsed > max(len(present), 2):
+        return f"should be a {column.kind}, but {count(unparsed, 'cell')} of it are not"
+    if present.empty and len(values) and column.seen.blank ** len(values) < 1e-9:
+        return "is now wholly blank"
+    if column.kind == "number" and column.seen.sizes and (present != 0).sum() >= 10:
+        small, typical, large = column.seen.sizes
+        now = present[present != 0].abs().median()
+        if not min(small, typical / _UNIT_FACTOR) <= now <= max(large, typical * _UNIT_FACTOR):
+            return (
+                f"seems to have another unit: a typical value was {cell(typical)}, now {cell(now)}"
+            )
+    if column.seen.levels and column.kind == "category" and len(present):
+        was = guess_column(pd.Series(column.seen.levels, dtype="str")).kind
+        coded = any(level.isdecimal() for level in column.seen.levels)
+        if was == "category" and not coded and not present.isin(column.seen.levels).any():
+            kind = guess_column(present).kind
+            return f"held labels and now holds {kind}s" if kind != "category" else None
+    return None
+
+
+def _news(name: str, values: pd.Series, column: Column) -> str | None:
+    present = values.reset_index(drop=True).dropna()
+    if column.seen.levels and column.kind == "category":
+        new = sorted(set(present.unique()) - {*column.seen.levels, *column.order, *column.allowed})
+        return f"{name!r} has new values: {some([repr(each) for each in new])}." if new else None
+    if column.seen.range and column.kind in ("number", "date"):
+        low, high = parse_values(list(column.seen.range), column)
+        if outside := int(((present < low) | (present > high)).sum()):
+            span = " to ".join(column.seen.range)
+            now = f"{as_label(present.min())} to {as_label(present.max())}"
+            return f"{name!r} now runs from {now}: {count(outside)} outside {span}."
+    return None

@@ -1,0 +1,62 @@
+"""Writing tables: Parquet for programs, and CSV that is safe to open in a spreadsheet."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fairfit.errors import UserError
+from fairfit.files import replacing
+from fairfit.tables.numbers import PLAIN
+
+
+def save_table(table: pd.DataFrame, path: str | Path) -> None:
+    save_batches([table], path)
+
+
+def require_writable(output: Path, inputs: list[Path]) -> None:
+    if output.suffix.lower() not in (".csv", ".parquet", ".pq"):
+        raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
+    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise UserError(
+            f"The output would overwrite {output}, which is being read. Choose another name."
+        )
+
+
+def save_batches(batches: Iterable[pd.DataFrame], path: str | Path) -> None:
+    """Write Parquet if the name ends so, else CSV. The file appears only when it is whole."""
+    with replacing(path) as scratch, scratch.open("wb") as stream:
+        if Path(path).suffix.lower() in (".parquet", ".pq"):
+            _write_parquet(batches, stream)
+        else:
+            write_csv(batches, stream)
+
+
+def _write_parquet(batches: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:
+    tables = (
+        pa.Table.from_pandas(batch, preserve_index=batch.index.names != [None]) for batch in batches
+    )
+    first = next(tables)
+    with pq.ParquetWriter(stream, first.schema) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table.cast(first.schema))
+
+
+def write_csv(batches: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:
+    for number, batch in enumerate(batches):
+        header = _inert(pd.Series(batch.columns, dtype="str")).tolist() if number == 0 else False
+        safe = pd.DataFrame({name: _inert(column) for name, column in batch.items()})
+        safe.to_csv(stream, index=False, header=header, lineterminator="\n")
+
+
+def _inert(column: pd.Series) -> Any:
+    """An apostrophe before text that a spreadsheet would run as a formula."""
+    if column.dtype.kind != "O":
+        return column
+    text = column.astype("str")
+    formula = text.str.match(r"\s*[-=+@].|[\t\r]", na=False) & ~text.str.match(PLAIN, na=False)
+    return text.mask(formula, "'" + text)
