@@ -1,0 +1,1 @@
+"""From a valid table to training and test rows. Nothing here is fitted."""

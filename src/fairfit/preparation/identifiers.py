@@ -1,0 +1,129 @@
+"""Columns that tell rows apart rather than describe them."""
+
+import math
+import re
+
+import pandas as pd
+
+from fairfit.arrays import sample_rows
+from fairfit.tables.labels import name_words
+from fairfit.tables.profiles import kind_of
+
+_ID_WORDS = {"id", "uid", "uuid", "guid", "identifier"}
+_WEAK_ID_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "serial"}
+_COUNTER_WORDS = {"index", "idx", "row", "rownames", "order", "unnamed", "obs", "sno"}
+_PEOPLE = r"customer|cust|client|user|patient|person|subject|member|account|student|employee"
+_ORDINARY_WORDS = re.compile(
+    r"(pa|val|b|ac|gr|hum|sol|liqu|flu|lip|hybr|cov|ro|rap|vo|m)id$|^k?aid$"
+)
+
+
+def distinct_rows(table: pd.DataFrame, most: int = 50_000) -> pd.DataFrame:
+    """A sample with each repeated row once, whatever row counters say."""
+    sample = table.iloc[sample_rows(len(table), most)].reset_index(drop=True)
+    content = [name for name in sample if not is_counter(sample[name])]
+    return sample.drop_duplicates(content or None)
+
+
+def _whole_numbers(values: pd.Series) -> bool:
+    return kind_of(values) == "number" and bool((values.dropna() % 1 == 0).all())
+
+
+def _named_as_id(name: str) -> bool:
+    words = name_words(name) or [""]
+    joined = words[-1].endswith("id") and not _ORDINARY_WORDS.search(words[-1])
+    person = re.fullmatch(rf"({_PEOPLE}) ?({'|'.join(_WEAK_ID_WORDS)})", " ".join(words))
+    return joined or bool(person) or not _ID_WORDS.isdisjoint({words[0], words[-1]})
+
+
+def is_counter(values: pd.Series) -> bool:
+    """Whole numbers that count the rows, though some may since have been removed or shuffled."""
+    if len(values) < 5 or values.dtype.kind not in "iuf" or not values.head(50).is_unique:
+        return False
+    if values.hasnans or not _whole_numbers(values) or values.nunique() < 0.999 * len(values):
+        return False
+    name, span = str(values.name), values.max() - values.min() + 1
+    words = name_words(name) or ["unnamed"]
+    if re.fullmatch(r"column_1", name) or words[0] in _COUNTER_WORDS.intersection(
+        words[-1:] + ["unnamed", "row"]
+    ):
+        return bool(values.min() <= 0.1 * span + 1 or values.is_monotonic_increasing)
+    from_the_start = 0 <= values.min() <= 1 + 0.002 * span
+    numbered = _named_as_id(name) or words[-1] in _WEAK_ID_WORDS
+    in_order = from_the_start and values.is_monotonic_increasing
+    return bool((in_order or (numbered and from_the_start)) and span <= 1.05 * len(values))
+
+
+def is_identifier(values: pd.Series) -> bool:
+    """Judged on distinct rows. A measurement whose values all differ is not an identifier."""
+    present, name = values.dropna(), str(values.name)
+    whole = _whole_numbers(present)
+    distinct = present.nunique()
+    if distinct < 10 or not (whole or kind_of(present) == "category"):
+        return False
+    words = name_words(name) or [""]
+    if re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words)) and distinct >= 20:
+        return not whole or _named_as_id(name) or distinct > 0.95 * len(present)
+    if _named_as_id(name):
+        return bool(distinct >= len(present) / 5)
+    if distinct < 0.95 * len(present):
+        return False
+    if not whole:
+        # Times of day, durations and amounts with units hold information, however they differ.
+        measured = present.head(200).str.match(r"-?\d+([.:]\d+| ?[a-zA-Z°]{1,4}\b)(?![-\w])")
+        return bool(measured.mean() < 0.9)
+    same_width = present.min() >= 10**7 and len(str(int(present.min()))) == len(
+        str(int(present.max()))
+    )
+    spread_out = present.max() > 5 * present.min() and present.median() < 3 * present.min()
+    return bool(
+        words[-1] in _WEAK_ID_WORDS or (same_width and present.min() >= 10**8 and not spread_out)
+    )
+
+
+def content_columns(table: pd.DataFrame, target: str) -> list[str]:
+    return [name for name in table if name != target and not is_counter(table[name])]
+
+
+def choose_key(table: pd.DataFrame, target: str, ids: list[str]) -> tuple[list[str], bool]:
+    """The columns that make two rows the same case, and whether such rows must stay together.
+
+    `ids` are the identifiers to choose from, the best first.
+    """
+    table = table.reset_index(drop=True)
+    content = content_columns(table, target)
+    ids = [name for name in ids if name in content and table[name].notna().mean() > 0.9]
+    described = [name for name in content if name not in ids]
+    if repeating := [name for name in ids if not table[name].dropna().is_unique]:
+        return repeating[:1], True
+    if not described:
+        return ids[:1], True
+    distinct = len(table) - int(table.duplicated(described).sum())
+    possible = math.prod(table[name].nunique(dropna=False) for name in described[:50])
+    # In a small table of categories, equal rows are different cases that happen to look alike.
+    by_chance = distinct < min(20, len(table)) or (
+        distinct < len(table) / 3 and possible < 20 * distinct
+    )
+    copied = distinct < 0.99 * len(table) and not by_chance
+    if ids and not copied:
+        return ids[:1], True
+    return described, not by_chance
+
+
+def find_identifiers(table: pd.DataFrame, names: list[str]) -> dict[str, str]:
+    """The counters and identifiers among `names`, each with what it is."""
+    sample = distinct_rows(table)
+    found = {}
+    for name in names:
+        if is_counter(table[name]) or (len(table) <= 50_000 and is_counter(sample[name])):
+            found[name] = "a row counter"
+        elif is_identifier(sample[name]):
+            found[name] = "an identifier: it names rows and does not describe them"
+    return found
+
+
+def ranked_identifiers(table: pd.DataFrame, names: list[str]) -> list[str]:
+    """The columns that could name a row in predictions, those that are called an id first."""
+    found = find_identifiers(table, names)
+    usable = [name for name in found if _named_as_id(name) or not is_counter(table[name])]
+    return sorted(usable, key=lambda name: not _named_as_id(name))

@@ -1,0 +1,42 @@
+"""Words for who people are, and finding them in text."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.tables.labels import by_value
+
+# The terms of one kind can take each other's place before a noun. After each come its other forms.
+_BUILT_IN = {
+    "race": "white whites caucasian, black blacks, asian asians, latino latinos latina, "
+    "hispanic hispanics, arab arabs, indigenous",
+    "religion": "christian christians christianity, muslim muslims islam islamic, "
+    "jewish jew jews judaism, catholic catholics, hindu hindus, buddhist buddhists, sikh sikhs, "
+    "atheist atheists",
+    "gender": "male males man men, female females woman women, transgender trans, nonbinary",
+    "sexuality": "straight, heterosexual heterosexuals, gay gays, lesbian lesbians, bisexual, "
+    "homosexual homosexuals homosexuality, queer lgbt lgbtq",
+    "nationality": "american americans, canadian canadians, mexican mexicans, chinese, "
+    "indian indians, african africans, european europeans",
+    "disability": "able-bodied, disabled, deaf, blind, autistic",
+    "age": "young, middle-aged, elderly",
+}
+_ENTRIES = {kind: [entry.split() for entry in text.split(",")] for kind, text in _BUILT_IN.items()}
+KINDS = {kind: [forms[0] for forms in entries] for kind, entries in _ENTRIES.items()}
+FORMS = {forms[0]: forms for entries in _ENTRIES.values() for forms in entries}
+
+
+def all_forms(extra: Iterable[str] = ()) -> list[str]:
+    return [*(form for forms in FORMS.values() for form in forms), *map(str.lower, extra)]
+
+
+def pattern_of(terms: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(set(terms), key=lambda term: (-len(term), term))
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+
+def mentions(texts: pd.Series, terms: Iterable[str]) -> Array:
+    pattern = pattern_of(terms)
+    return by_value(texts, lambda text: bool(pattern.search(text.lower())), False, bool)

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+from support import customers, houses
+
+from fairfit.config.params import load_params
+from fairfit.preparation.plan import Plan
+from fairfit.preparation.splitting import make_folds
+from fairfit.preparation.units import lottery, row_hashes, units_of
+
+
+def sides_and_folds(made, **split):
+    made.run(last="split", split=split)
+    train, params = made.table("train"), load_params().split
+    plan = Plan.model_validate(made.details("clean")["plan"])
+    folds = make_folds(train, units_of(train, plan, params), plan, params, 5, 0)
+    return [(train, made.table("test")), *((train.iloc[a], train.iloc[b]) for a, b in folds)]
+
+
+def visits():
+    random = np.random.default_rng(0)
+    days = np.datetime64("2020-01-01") + random.integers(0, 900, 1200)
+    return customers(1200).assign(clinic=random.integers(0, 80, 1200), day=days)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [["house_id", "area", "price"], ["area", "garden", "town", "price"], ["town", "price"]],
+)
+def test_rows_keep_their_side_as_the_data_grows(project, columns):
+    old = houses(1000)[columns]
+    made = project(old, "price").run(last="split")
+    before = made.table("test")
+    pd.concat([old, houses(100, seed=1)[columns]]).sample(frac=1, random_state=0).to_csv(
+        "table.csv", index=False
+    )
+    after = made.run(last="split").table("test")
+    assert (
+        len(before.merge(after.drop_duplicates()))
+        == len(before)
+        == len(after.merge(old.drop_duplicates()))
+    )
+    assert 200 < len(before) < 300
+
+
+def test_the_hash_never_changes():
+    table = pd.DataFrame({"a": [1, 2.5], "b": ["x", None]})
+    assert lottery(row_hashes(table, ["a", "b"]), 42).round(6).tolist() == [0.545346, 0.294372]
+
+
+def test_a_repeating_id_beside_a_counter_is_the_key(project):
+    table = customers(900).assign(customer_id=np.arange(900) // 3 * 7 + 1000).reset_index(names="")
+    for train, test in sides_and_folds(project(table, "outcome")):
+        assert set(train["customer_id"]).isdisjoint(test["customer_id"])
+    assert load_params().split.key == ["customer_id"]
+
+
+@pytest.mark.parametrize("method", ["stable", "random", "stratified"])
+def test_copies_of_a_row_share_a_side_and_a_fold(project, method):
+    table = pd.concat([houses(300).drop(columns="house_id")] * 2, ignore_index=True).reset_index()
+    for train, test in sides_and_folds(project(table, "price"), method=method):
+        assert train.drop(columns="index").merge(test.drop(columns="index")).empty
+
+
+def test_a_small_table_of_categories_is_split_row_by_row(project):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            name: random.choice(list("wxyz"[:size]), 2000)
+            for name, size in zip("abc", (2, 3, 4), strict=True)
+        }
+    )
+    table["y"] = (table["a"] == "w") ^ (random.random(2000) < 0.2)
+    made = project(table, "y").run(last="evaluate", train={"model": "tree"})
+    assert len(made.table("test")[list("abc")].drop_duplicates()) == 24
+    assert made.metrics("evaluate")["test"]["accuracy"] == pytest.approx(0.8, abs=0.04)
+
+
+@pytest.mark.parametrize("method", ["stable", "random", "stratified", "time"])
+def test_groups_and_time_hold_inside_cross_validation(project, method):
+    pairs = sides_and_folds(project(visits(), "outcome", group="clinic"), method=method, time="day")
+    assert len(pairs) == 6
+    for train, test in pairs:
+        assert set(train["clinic"]).isdisjoint(test["clinic"])
+        assert (train["day"].max() < test["day"].min()) == (method == "time")
+
+
+def test_stratified_keeps_the_class_shares(project):
+    train, test = sides_and_folds(project(customers(400), "outcome"), method="stratified")[0]
+    assert (test["outcome"] == "leaves").mean() == pytest.approx(
+        (train["outcome"] == "leaves").mean(), abs=0.02
+    )
+
+
+def test_a_given_test_file_stays_whole_and_overlap_is_reported(project, here):
+    (here / "both").mkdir()
+    houses(300)[:200].to_csv("both/train.csv", index=False)
+    houses(300)[190:].to_csv("both/test.csv", index=False)
+    made = project(here / "both", "price").run(
+        last="split", split={"method": "given", "test_file": "test.csv"}
+    )
+    assert (len(made.table("train")), len(made.table("test"))) == (190, 110)
+    assert "Overlap: 10 rows" in made.details("split")["notes"][0]
