@@ -1,0 +1,1 @@
+"""Scores, their intervals, and the rule that turns a probability into an action."""

@@ -1,0 +1,1 @@
+"""Encoding, fitting, choosing and blending models."""

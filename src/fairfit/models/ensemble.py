@@ -1,0 +1,110 @@
+"""A specification of a model, and the model that is fitted from it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.models.blocks import Block, encode
+from fairfit.models.encoding import Style
+from fairfit.models.estimators import Estimator
+from fairfit.models.layout import Layout, Matrix
+
+_BATCH_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    learner: str
+    encoding: Style
+    params: dict[str, Any] = field(default_factory=dict)
+    log_target: bool = False
+    # What cross-validation then chooses:
+    step: int = 0  # along the learner's path
+    growth: float = 1  # of all training rows over a fold's
+    scale: float = 1  # undoes the bias of predicting through a logarithm
+    share: float = 1  # in the blend
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that is needed to fit the same model on other rows, with nothing left to search."""
+
+    name: str
+    candidates: list[Candidate]
+    sharpness: float  # calibration: a factor on the log odds
+    seed: int
+    rows: int  # that it was chosen on
+    masked: list[str]
+    reweight: list[str]
+    terms: list[str]
+
+
+@dataclass(frozen=True)
+class Output:
+    """From an estimator's columns to the target's units, or to log odds for every class."""
+
+    classes: int
+    present: list[int]  # the classes that the estimator met
+    absent_odds: float
+    log_offset: float | None  # the target was fitted as log(target + offset)
+    log_ceiling: float
+
+    def apply(self, raw: Array) -> Array:
+        if self.classes:
+            odds = np.full((len(raw), self.classes), self.absent_odds)
+            odds[:, self.present] = log_shares(raw)
+            return odds
+        if self.log_offset is None:
+            return raw[:, 0]
+        amounts: Array = np.exp(np.minimum(raw[:, 0], self.log_ceiling)) - self.log_offset
+        return amounts
+
+
+def log_shares(odds: Array) -> Array:
+    odds = odds - odds.max(axis=1, keepdims=True)
+    shares: Array = odds - np.log(np.exp(odds).sum(axis=1, keepdims=True))
+    return shares
+
+
+def finished(blend: Array, sharpness: float = 1) -> Array:
+    """Probabilities from log odds. Amounts stay as they are."""
+    return np.exp(log_shares(sharpness * blend)) if blend.ndim == 2 else blend
+
+
+@dataclass(frozen=True)
+class Member:
+    blocks: list[Block]
+    estimator: Estimator
+    output: Output
+
+    def predict(self, matrix: Matrix) -> Array:
+        return self.output.apply(
+            self.estimator.predict(encode(self.blocks, matrix), self.output.classes > 0)
+        )
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    recipe: Recipe
+    layout: Layout
+    members: list[Member]
+
+    def scores(self, table: pd.DataFrame) -> Array:
+        return self.scores_of(self.layout.matrix(table))
+
+    def scores_of(self, matrix: Matrix) -> Array:
+        size = max(_BATCH_CELLS // (30 + len(self.layout.kinds)), 1)
+        if len(matrix) > size:
+            batches = (
+                matrix.take(slice(start, start + size)) for start in range(0, len(matrix), size)
+            )
+            return np.concatenate([self.scores_of(batch) for batch in batches])
+        pairs = zip(self.recipe.candidates, self.members, strict=True)
+        blend = np.sum(
+            [each.share * each.scale * member.predict(matrix) for each, member in pairs], axis=0
+        )
+        return finished(blend, self.recipe.sharpness)
