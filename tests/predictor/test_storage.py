@@ -1,0 +1,105 @@
+import json
+import os
+import pickle
+import re
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import skops.io
+from sklearn.preprocessing import FunctionTransformer
+from support import ROOT, Project, houses
+
+import fairfit
+from fairfit import UserError
+from fairfit.models.skops_files import dump_estimator, unzipped, zipped
+
+FORMAT_1 = ROOT / "tests/format_1"
+
+
+@pytest.fixture
+def altered(tmp_path):
+    def load_altered(made, suffix, change):
+        contents = unzipped((made.folder / "models/final.fairfit").read_bytes())
+        name = next(name for name in contents if name.endswith(suffix))
+        (tmp_path / "altered").write_bytes(zipped(contents | {name: change(contents[name])}))
+        return fairfit.load(tmp_path / "altered")
+
+    return load_altered
+
+
+def json_with(**fields):
+    return lambda data: json.dumps(json.loads(data) | fields).encode()
+
+
+def test_the_file_names_no_class_of_ours_and_holds_no_row(priced):
+    data = b"".join(unzipped((priced.folder / "models/final.fairfit").read_bytes()).values())
+    assert b"fairfit." not in data
+    assert b"H0-" not in data
+
+
+def test_a_newer_format_names_both_versions(priced, altered):
+    with pytest.raises(UserError, match="format 7.*format 1"):
+        altered(priced, ".json", json_with(format=7))
+
+
+def test_other_predictions_name_the_version_to_install(priced, altered):
+    def change(data):
+        versions = json.loads(data)["versions"] | {"lightgbm": "3.0"}
+        return json_with(versions=versions, answers_for_made_up_rows=[1] * 8)(data)
+
+    with pytest.raises(UserError, match="lightgbm==3.0"):
+        altered(priced, ".json", change)
+
+
+@pytest.mark.parametrize("field", [b"left_child", b"split_feature", b"num_leaves", b"num_class"])
+def test_a_booster_that_points_outside_itself_is_refused(priced, altered, field):
+    with pytest.raises(UserError, match="damaged"):
+        altered(
+            priced,
+            ".txt",
+            lambda data: re.sub(field + rb"=-?\d+", field + b"=99999", data, count=1),
+        )
+
+
+def test_a_pickle_is_not_run(priced, altered, tmp_path):
+    class Touch:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    np.save(tmp_path / "array.npy", np.array([Touch()]))
+    with pytest.raises(UserError, match="damaged"):
+        altered(priced, ".npy", lambda _: (tmp_path / "array.npy").read_bytes())
+    (tmp_path / "model").write_bytes(pickle.dumps(Touch()))
+    with pytest.raises(UserError, match="damaged"):
+        fairfit.load(tmp_path / "model")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_crafted_estimators_are_refused(project, altered):
+    made = project(houses(100), "price").run(train={"model": "tree"})
+    with pytest.raises(UserError, match="does not load unasked"):
+        altered(made, ".skops", lambda _: skops.io.dumps(FunctionTransformer(os.getenv)))
+    tree = made.model().ensemble.members[0].estimator.estimator
+    tree.tree_.children_left[0] = 10**6
+    with pytest.raises(UserError, match="points outside"):
+        altered(made, ".skops", lambda _: dump_estimator(tree))
+
+
+@pytest.mark.parametrize("name", ["amount", "classes"])
+def test_a_model_of_format_1_gives_the_same_predictions(name):
+    found = fairfit.load(FORMAT_1 / f"{name}.fairfit").predict(
+        fairfit.read_table(FORMAT_1 / "table.csv")
+    )
+    expected = pd.read_csv(FORMAT_1 / f"{name}.csv", keep_default_na=False)
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-6)
+
+
+def test_a_project_of_format_1_runs_with_the_same_split(here):
+    shutil.copytree(FORMAT_1, here, dirs_exist_ok=True)
+    shutil.copy(ROOT / "checks.py", here)
+    made = Project(here).run()
+    assert (
+        made.table("test")["house_id"].tolist() == (FORMAT_1 / "test_ids.txt").read_text().split()
+    )
