@@ -1,0 +1,1 @@
+"""Whom a model fails, and whether that is more than chance."""
