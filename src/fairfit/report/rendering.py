@@ -1,0 +1,43 @@
+"""Templates in which whatever is inserted stays text."""
+
+import json
+import re
+from typing import Any
+
+import jinja2
+
+from fairfit import __version__, wording
+from fairfit.metrics.scores import METRICS
+
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]|#~$@!]|(?<!\w)_|_(?!\w)|_(?=_)|(?<=_)_|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )"
+)
+
+
+def as_markdown(value: Any) -> str:
+    """Text that Markdown shows as it is: no markup, no link, no mention."""
+    text = _MARKDOWN.sub(lambda match: f"\\{match[0]}", " ".join(str(value).split()))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def render(package: str, template: str, **values: Any) -> str:
+    markdown = template.endswith(".md")
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(each) for each in (package, "fairfit.report")]
+        ),
+        autoescape=jinja2.select_autoescape(["html"]),
+        finalize=as_markdown if markdown else None,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "figure": wording.figure,
+        "percent": wording.percent,
+        "counted": wording.count,
+    }
+    environment.filters["yaml"] = lambda value: json.dumps(value, ensure_ascii=False)
+    environment.filters["label"] = lambda metric: METRICS[metric].label
+    return environment.get_template(template).render(version=__version__, **values)
