@@ -1,0 +1,290 @@
+"""The command line. Each command imports what it needs, so that `--help` answers at once."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fairfit import __version__
+from fairfit.errors import UserError, plain_errors, say
+
+if TYPE_CHECKING:
+    from fairfit.config.params import Reading
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+FINAL_MODEL = Path("models/final.fairfit")
+
+
+def _option(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, show_default=False)
+
+
+def _column(text: str, *names: str) -> Any:
+    return _option(text, *names, metavar="COL")
+
+
+Text = str | None
+Texts = list[str] | None
+Sheet = Annotated[Text, _option("The sheet of a workbook.")]
+Encoding = Annotated[Text, _option("The text encoding, such as cp1251.")]
+Separator = Annotated[Text, _option("The character between cells, or tab.")]
+HeaderRow = Annotated[int | None, _option("The line that holds the names; 0 if none does.")]
+Columns = Annotated[Text, _option("The column names, with commas between.")]
+Dates = Annotated[Text, _option("day-first or month-first.")]
+Decimal = Annotated[Text, _option("The decimal mark: point or comma.")]
+Positive = Annotated[Text, _option("Of two classes, the one to find.", metavar="LABEL")]
+Sensitive = Annotated[Texts, _column("A column whose groups to check for bias. May be repeated.")]
+ModelFile = Annotated[Path, _option(f"The model file; {FINAL_MODEL} by default.", metavar="FILE")]
+Trust = Annotated[
+    Texts, _option("An estimator class that the model file may hold.", metavar="CLASS")
+]
+AsJson = Annotated[bool, _option("Print JSON.", "--json")]
+
+
+def _reading(context: typer.Context) -> "Reading":
+    """The options that say how to read a file, which several commands have."""
+    from fairfit.config.documents import checked
+    from fairfit.config.params import Reading
+
+    given = {name: context.params[name] for name in Reading.model_fields}
+    names = [name.strip() for name in given["columns"].split(",")] if given["columns"] else []
+    return checked(Reading, given | {"columns": names}, "The options")
+
+
+@app.callback(invoke_without_command=True)
+def root(version: Annotated[bool, _option("Print the version.", "--version")] = False) -> None:
+    """From a labelled table to a model, and to honest evidence about it."""
+    if version:
+        say(f"fairfit {__version__}")
+
+
+@app.command()
+def init(
+    context: typer.Context,
+    data: Annotated[Text, typer.Argument(help="A file, a folder of files or a URL.")] = None,
+    target: Annotated[Text, _column("The column to predict.")] = None,
+    task: Annotated[Text, _option("regression or classification.")] = None,
+    positive: Positive = None,
+    id_column: Annotated[Text, _column("The column that names each row.", "--id")] = None,
+    drop: Annotated[Texts, _column("A column not to learn from. May be repeated.")] = None,
+    sensitive: Sensitive = None,
+    time: Annotated[Text, _column("Test on the latest rows by this column.")] = None,
+    group: Annotated[Text, _column("Keep each group's rows on one side.")] = None,
+    weight: Annotated[Text, _column("The column of sample weights.")] = None,
+    test: Annotated[Text, _option("A separate labelled test file.", metavar="FILE")] = None,
+    remote: Annotated[Text, _option("A DVC remote for data and models.", metavar="URL")] = None,
+    effort: Annotated[str, _option("fast, the default, or thorough.")] = "fast",
+    example: Annotated[Text, _option("Start from a public table: ames or adult.")] = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
+    columns: Columns = None,
+    dates: Dates = None,
+    decimal: Decimal = None,
+) -> None:
+    """Set up this folder as a project for a table."""
+    from fairfit.project import creation
+    from fairfit.project.guessing import Wishes
+
+    wishes = Wishes(
+        target or "",
+        task,
+        positive,
+        id_column,
+        weight,
+        time,
+        group,
+        drop or [],
+        sensitive or [],
+        effort,
+    )
+    if example and not (data or test):
+        said = creation.init_example(example, wishes, remote)
+    elif data and target and not example:
+        said = creation.init(data, wishes, _reading(context), test, remote)
+    else:
+        raise UserError(
+            "Give a table and its target (fairfit init DATA --target COL), or --example ames."
+        )
+    say("\n".join(said))
+
+
+@app.command()
+def redraft() -> None:
+    """Renew schema.yaml after an intended change in the data. Your edits stay."""
+    from fairfit.config.params import load_params
+    from fairfit.files import load_text, save_text
+    from fairfit.tables import schema_file
+
+    text, changes = schema_file.redraft(load_text("schema.yaml"), load_params().ingest)
+    save_text(text, "schema.yaml")
+    say(
+        "\n".join(
+            [*changes, "Redrafted schema.yaml. Look at `git diff schema.yaml`, then run dvc repro."]
+        )
+    )
+
+
+@app.command()
+def predict(
+    context: typer.Context,
+    data: Annotated[str, typer.Argument(help="The table to predict for.")],
+    output: Annotated[Path, _option("A .csv or .parquet file to write.", metavar="FILE")],
+    model: ModelFile = FINAL_MODEL,
+    submission: Annotated[
+        bool, _option("Write only the id and the target.", "--submission")
+    ] = False,
+    reasons: Annotated[
+        bool, _option("Add what pushed each prediction up and down.", "--reasons")
+    ] = False,
+    trust: Trust = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
+    columns: Columns = None,
+    dates: Dates = None,
+    decimal: Decimal = None,
+) -> None:
+    """Predict for each row of a table."""
+    from fairfit.predictor.batches import as_submission, predict_source
+    from fairfit.project.trust import load_trusted
+    from fairfit.tables.writing import require_writable, save_batches
+
+    require_writable(output, inputs=[Path(data), model])
+    predictor, notes = load_trusted(model, trust), list[str]()
+    batches = predict_source(predictor, data, _reading(context), notes, reasons)
+    save_batches(
+        (as_submission(batch, predictor) if submission else batch for batch in batches), output
+    )
+    say("\n".join([*notes, f"Wrote {output}."]))
+
+
+@app.command()
+def compare(
+    old: Annotated[str, typer.Argument(help="A commit, branch, tag or experiment.")] = "HEAD",
+    new: Annotated[str, typer.Argument(help="Another, or the workspace.")] = "workspace",
+    markdown: Annotated[bool, _option("Print Markdown.", "--md")] = False,
+    json: AsJson = False,
+) -> None:
+    """Say whether NEW is really better than OLD."""
+    from fairfit.files import as_json
+    from fairfit.project import comparing
+    from fairfit.report.terminal import comparison_markdown, comparison_text
+
+    say(
+        (as_json if json else comparison_markdown if markdown else comparison_text)(
+            comparing.compare(old, new)
+        )
+    )
+
+
+@app.command()
+def check(
+    against: Annotated[
+        Text, _option("Also fail if worse than this revision.", metavar="REV")
+    ] = None,
+    stale: Annotated[bool, _option("Check only that the results are current.", "--stale")] = False,
+) -> None:
+    """Fail on stale results, a broken limit, a bias finding or a regression."""
+    from fairfit.project.gate import failures
+
+    found = failures(against, stale)
+    say("\n".join(found) or "All checks pass.")
+    raise typer.Exit(bool(found))
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    data: Annotated[str, typer.Argument(help="A labelled table.")],
+    target: Annotated[str, _column("The column with the truth.")],
+    prediction: Annotated[Text, _column("A column of anybody's labels, scores or amounts.")] = None,
+    threshold: Annotated[float | None, _option("The least score that counts as positive.")] = None,
+    model: Annotated[
+        Path | None, _option("A fairfit model to predict with.", metavar="FILE")
+    ] = None,
+    sensitive: Sensitive = None,
+    positive: Positive = None,
+    tolerance: Annotated[float | None, _option("The largest gap; 0.1 by default.")] = None,
+    criterion: Annotated[Texts, _option("Another measure that counts. May be repeated.")] = None,
+    json: AsJson = False,
+    trust: Trust = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
+    columns: Columns = None,
+    dates: Dates = None,
+    decimal: Decimal = None,
+) -> None:
+    """Score predictions and check them for bias. It needs no project."""
+    from fairfit.bias.audit import Predictions, audit_source
+    from fairfit.config.documents import checked
+    from fairfit.config.params import BiasCheck
+    from fairfit.files import as_json
+    from fairfit.project.trust import load_trusted
+    from fairfit.report.terminal import audit_text
+
+    if (prediction is None) == (model is None) or (model and (threshold is not None or positive)):
+        raise UserError(
+            "Give either --prediction COL, with --threshold and --positive if needed, or --model FILE."
+        )
+    settings = checked(
+        BiasCheck,
+        {"sensitive": sensitive, "tolerance": tolerance, "criteria": criterion},
+        "The options",
+    )
+    subject = (
+        load_trusted(model, trust) if model else Predictions(str(prediction), threshold, positive)
+    )
+    result = audit_source(data, _reading(context), target, subject, settings)
+    say(as_json(result) if json else audit_text(result))
+
+
+@app.command()
+def serve(
+    model: ModelFile = FINAL_MODEL,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    allow_host: Annotated[
+        Texts, _option("Another name by which the page is reached.", metavar="NAME")
+    ] = None,
+    trust: Trust = None,
+) -> None:
+    """Serve a page and a JSON endpoint for a model."""
+    from fairfit.project.trust import load_trusted
+
+    try:
+        import uvicorn
+
+        from fairfit.serving.app import create_app
+    except ImportError:
+        raise UserError(
+            "This needs the `serve` extra: pip install fastapi python-multipart uvicorn"
+        ) from None
+    uvicorn.run(
+        create_app(load_trusted(model, trust), allow_host or []),
+        host=host,
+        port=port,
+        access_log=False,
+    )
+
+
+@app.command()
+def upgrade() -> None:
+    """Move this project to the installed version of fairfit."""
+    from fairfit.project import shipped
+
+    say("\n".join(shipped.upgrade()))
+
+
+def main() -> None:
+    with plain_errors():
+        app()

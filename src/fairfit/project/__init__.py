@@ -1,0 +1,1 @@
+"""A fairfit project on disk: making it, upgrading it, and working with its versions."""

@@ -1,0 +1,51 @@
+"""Changes to a folder that are all undone if any step fails."""
+
+import shutil
+from pathlib import Path
+from typing import Self
+
+
+class Changes:
+    def __init__(self) -> None:
+        self._made: list[Path] = []
+        self._earlier: dict[Path, bytes] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            return
+        for path in reversed(self._made):
+            if path.is_dir():
+                shutil.rmtree(path, onerror=_remove_read_only)
+            else:
+                path.unlink(missing_ok=True)
+        for path, contents in self._earlier.items():
+            path.write_bytes(contents)
+
+    def expect(self, path: Path) -> Path:
+        """Note how things stand at `path`, which is about to be made or changed."""
+        missing = [each for each in (path, *path.parents) if not each.exists()]
+        if missing:
+            self._made.append(missing[-1])
+        elif path.is_file() and not any(path.is_relative_to(made) for made in self._made):
+            self._earlier.setdefault(path, path.read_bytes())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def write(self, path: Path, contents: bytes) -> None:
+        self.expect(path).write_bytes(contents)
+
+    def copy(self, source: Path, path: Path) -> None:
+        if source.is_dir():
+            hidden = shutil.ignore_patterns(".*", "*.dvc")
+            shutil.copytree(source, self.expect(path), ignore=hidden, copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(source, self.expect(path))
+
+
+def _remove_read_only(_: object, name: str, __: object) -> None:
+    """git and DVC keep read-only files, which Windows will not delete."""
+    Path(name).chmod(0o700)
+    Path(name).unlink()

@@ -1,0 +1,139 @@
+"""The results of a commit, an experiment or the workspace: from the cache, a remote, or rebuilt."""
+
+import os
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from ruamel.yaml import YAML
+
+from fairfit.config.params import load_params
+from fairfit.errors import UserError, say
+from fairfit.evidence.comparison import AnotherTaskError, Version
+from fairfit.files import Json, load_json, load_text, save_text
+from fairfit.predictor.storage import load
+from fairfit.preparation.splitting import table_sides
+from fairfit.project.requirements import require_pinned_version, requirements_text
+from fairfit.project.tools import dvc, dvc_repo, git, git_root
+from fairfit.tables.sources import is_url
+
+WORKSPACE = "workspace"
+_RESULTS = [
+    "dvc.lock",
+    "metrics/bias_check.json",
+    "data/validated.parquet",
+    "data/clean.parquet",
+    "data/sides.parquet",
+    "models/model.fairfit",
+]
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A folder that holds one revision's params.yaml and results."""
+
+    name: str
+    folder: Path
+    notes: list[str]
+
+    def version(self) -> Version:
+        params = load_params(self.folder / "params.yaml")
+        model = load(self.folder / "models/model.fairfit", trust=params.train.model)
+        return Version(
+            self.name, params, model, self.table("clean"), table_sides(self.table("sides"))
+        )
+
+    def table(self, name: str) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / f"data/{name}.parquet")
+
+    def bias(self) -> Json:
+        found: Json = load_json(self.folder / "metrics/bias_check.json")
+        return found
+
+    def hashes(self) -> dict[str, str]:
+        """Of every file that a stage depended on."""
+        stages = _yaml(self.folder / "dvc.lock")["stages"].values()
+        return {dep["path"]: dep.get("md5", "") for stage in stages for dep in stage["deps"]}
+
+
+def _yaml(path: Path) -> Any:
+    return YAML(typ="safe").load(load_text(path))
+
+
+def open_revision(name: str, scratch: Path) -> Revision:
+    from dvc.api import DVCFileSystem
+    from dvc.exceptions import DvcException
+    from dvc.scm import resolve_rev
+
+    with dvc_repo() as repo:
+        commit = None if name == WORKSPACE else resolve_rev(repo.scm, name)
+        files = DVCFileSystem(repo.root_dir, rev=commit, subrepos=False)
+        here = Path.cwd().relative_to(repo.root_dir).as_posix()
+        folder = scratch / "results"
+
+        def fetch(path: str) -> None:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            files.get_file(f"/{here}/{path}".replace("/./", "/"), str(folder / path))
+
+        try:
+            fetch("params.yaml")
+        except FileNotFoundError:
+            raise AnotherTaskError(f"{name} has no fairfit project in this folder.") from None
+        with suppress(OSError, DvcException):  # neither the cache nor a remote has it
+            for path in _RESULTS:
+                fetch(path)
+            if _lock_matches_params(folder):
+                return Revision(name, folder, [])
+        with suppress(OSError, DvcException):
+            repo.fetch(revs=[commit] if commit else None, run_cache=False)
+        return _rebuilt(name, commit, scratch, repo.cache.local_cache_dir)
+
+
+def _lock_matches_params(folder: Path) -> bool:
+    params, stages = _yaml(folder / "params.yaml"), _yaml(folder / "dvc.lock")["stages"].values()
+    used = [stage.get("params", {}).get("params.yaml", {}) for stage in stages]
+    return all(params.get(section) == values for each in used for section, values in each.items())
+
+
+def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revision:
+    """Run the pipeline in a clone that shares this repository's cache."""
+    say(f"The results of {name} are not at hand, so they are being rebuilt.", aside=True)
+    root, clone = git_root() or Path.cwd(), scratch / "clone"
+    folder = clone / Path.cwd().relative_to(root)
+    git("clone", "--quiet", "--shared", "--no-checkout", str(root), str(clone))
+    git(
+        "checkout",
+        "--quiet",
+        "--detach",
+        commit or git("stash", "create") or git("rev-parse", "HEAD"),
+        folder=clone,
+    )
+    params, notes = load_params(folder / "params.yaml"), []
+    try:
+        require_pinned_version(folder / params.code)
+    except UserError:
+        save_text(requirements_text(), folder / params.code)
+        notes.append(f"{name} was rebuilt with the fairfit that is installed now, not with its own")
+    try:
+        dvc("cache", "dir", "--local", os.path.abspath(cache), folder=folder)
+        with suppress(UserError):
+            dvc("checkout", "--allow-missing", folder=folder)
+        _borrow_source(params.ingest.source, folder)
+        dvc("repro", "bias_check", folder=folder)
+        if git("status", "--porcelain", "--", "*.dvc", folder=clone):
+            raise UserError("its version of the data is in neither the cache nor a remote.")
+    except UserError as error:
+        raise UserError(
+            f"The results of {name} are not at hand and cannot be rebuilt: {error}"
+        ) from None
+    return Revision(name, folder, notes)
+
+
+def _borrow_source(source: str, folder: Path) -> None:
+    """The workspace's copy may be the right version. If it is not, its .dvc file will change."""
+    wanted = folder / source
+    if not is_url(source) and not wanted.exists() and Path(source).exists():
+        (shutil.copytree if Path(source).is_dir() else shutil.copyfile)(source, wanted)

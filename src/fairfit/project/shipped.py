@@ -1,0 +1,129 @@
+"""The files that fairfit puts in every project, and bringing them up to date."""
+
+import hashlib
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import yaml
+
+from fairfit import __version__
+from fairfit.config.params import load_params
+from fairfit.errors import UserError
+from fairfit.files import as_json, load_json, load_text, save_text
+from fairfit.project.requirements import requirements_text
+from fairfit.project.tools import git_root
+
+MANIFEST = Path("fairfit.lock")  # what was written, to tell a user's edit from an older version
+CHECKS = Path("checks.py")
+_WORKFLOW = ".github/workflows/fairfit.yml"
+
+
+def original(name: str | Path) -> Path:
+    """In a wheel the files lie beside this module. In fairfit's repository they are its own."""
+    packed = Path(__file__).with_name("shipped")
+    return (packed if packed.is_dir() else Path(__file__).parents[3]) / name
+
+
+def shipped_files() -> dict[Path, str]:
+    scripts = sorted(script.name for script in original("stages").glob("*.py"))
+    files = {
+        Path(name): load_text(original(name))
+        for name in ["dvc.yaml", *(f"stages/{each}" for each in scripts)]
+    }
+    # GitHub reads workflows only at the top of a repository.
+    root = git_root() or Path.cwd()
+    folder = Path.cwd().relative_to(root)
+    name = re.sub(r"[^\w.-]+", "-", "-".join(["fairfit", *folder.parts]))
+    workflow = (
+        load_text(original(_WORKFLOW))
+        .replace("name: fairfit\n", f"name: {name}\n", 1)
+        .replace("working-directory: .\n", f"working-directory: {json.dumps(folder.as_posix())}\n")
+        .replace('python-version: "3.11"', f'python-version: "3.{sys.version_info.minor}"')
+    )
+    return files | {Path(os.path.relpath(root / _WORKFLOW)).with_stem(name): workflow}
+
+
+def outputs() -> tuple[list[str], list[str]]:
+    """What the pipeline writes: the files for DVC, and those for git."""
+    stages = yaml.safe_load(load_text(original("dvc.yaml")))["stages"].values()
+    small = [
+        next(iter(each))
+        for stage in stages
+        for each in stage.get("metrics", []) + stage.get("plots", [])
+    ]
+    return [out for stage in stages for out in stage["outs"]], [*small, "dvc.lock"]
+
+
+def additions() -> dict[Path, list[str]]:
+    """Lines that these files must have. Rows stay out of git even when a stage fails half way."""
+    kept_as_is = [
+        "/*.yaml",
+        "/*.lock",
+        "/checks.py",
+        "/fairfit-requirements.txt",
+        "/stages/*.py",
+        "/metrics/**",
+    ]
+    return {
+        Path(".gitignore"): [
+            *(f"/{out}" for out in outputs()[0]),
+            "/dvc_plots/",
+            "__pycache__/",
+            ".*.part",
+        ],
+        # DVC hashes bytes, so line ends must not change at checkout.
+        Path(".gitattributes"): [f"{pattern} -text" for pattern in kept_as_is],
+    }
+
+
+def with_lines(path: Path, lines: list[str]) -> bytes:
+    """The file's contents with the lines that it lacks added at the end."""
+    old = path.read_bytes() if path.exists() else b""
+    new = [line.encode() + b"\n" for line in lines if line.encode() not in old.splitlines()]
+    return old + b"\n" * bool(old and new and not old.endswith(b"\n")) + b"".join(new)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def manifest_text(files: dict[Path, str]) -> str:
+    return as_json(
+        {
+            "fairfit": __version__,
+            "files": {path.as_posix(): _digest(text) for path, text in files.items()},
+        }
+    )
+
+
+def upgrade() -> list[str]:
+    """Replace the files that the user has not edited, and put the new one beside each other."""
+    code = Path(load_params().code)
+    if code.is_dir() or not MANIFEST.exists():
+        raise UserError(f"This folder was not set up by fairfit init: it has no {MANIFEST}.")
+    try:
+        written = dict(load_json(MANIFEST)["files"])
+    except (ValueError, KeyError, TypeError):
+        raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
+    files, done = shipped_files(), []
+    for path, text in (files | {code: requirements_text()}).items():
+        now, before = load_text(path) if path.exists() else None, written.get(path.as_posix())
+        if now == text or (
+            now is None and before and path.suffix == ".yml"
+        ):  # a workflow may be unwanted
+            continue
+        if now is None or path == code or _digest(now) == before:
+            save_text(text, path)
+            done.append(f"Updated {path}.")
+        else:
+            save_text(text, f"{path}.new")
+            done.append(
+                f"Kept your {path}. The new one is {path}.new: merge what you need, then delete it."
+            )
+    for path, lines in additions().items():
+        path.write_bytes(with_lines(path, lines))
+    save_text(manifest_text(files), MANIFEST)
+    return [*done, f"The project is at fairfit {__version__}." + " Next: dvc repro" * bool(done)]

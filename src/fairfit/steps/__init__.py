@@ -1,0 +1,41 @@
+"""All that a stage script imports: loading and saving here, and a module for each stage.
+
+A stage's function has its own module so that a stage waits only for the libraries that it uses.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from fairfit.config.params import Params, load_params
+from fairfit.errors import plain_errors, say
+from fairfit.files import load_json, save_json, save_text
+from fairfit.project.requirements import require_pinned_version
+from fairfit.tables.schema import load_schema
+from fairfit.tables.writing import save_table
+
+__all__ = [
+    "load_json",
+    "load_schema",
+    "load_table",
+    "save_json",
+    "save_table",
+    "save_text",
+    "say",
+    "stage",
+]
+
+
+@contextmanager
+def stage() -> Iterator[Params]:
+    """Give the checked params, and turn a mistake of the user's into one message."""
+    with plain_errors():
+        params = load_params()
+        require_pinned_version(Path(params.code))
+        yield params
+
+
+def load_table(path: str | Path) -> pd.DataFrame:
+    return pd.read_parquet(path)
