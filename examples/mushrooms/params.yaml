@@ -1,0 +1,11 @@
+code: fairfit-requirements.txt
+task: {target: type, type: classification, positive: p}
+ingest: {source: data/raw/mushrooms.csv}
+validate: {}
+clean: {}
+split: {}
+train: {model: tree}
+evaluate: {}
+bias_check: {}
+report: {}
+check: {}
