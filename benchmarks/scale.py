@@ -32,9 +32,11 @@ def mixed(rows: int, columns: int = 30, classes: int = 0) -> pd.DataFrame:
     table["x4"] = table["x4"].mask(random.random(rows) < 0.1)
     y = signal + 0.5 * (days % 7 < 2) + random.normal(size=rows)
     return table.assign(
-        y="class " + pd.qcut(pd.Series(y), classes, labels=False).astype(str)
-        if classes
-        else y.round(3)
+        y=(
+            "class " + pd.qcut(pd.Series(y), classes, labels=False).astype(str)
+            if classes
+            else y.round(3)
+        )
     )
 
 
@@ -71,7 +73,8 @@ ONE_ROW = """
 import statistics, timeit, pandas
 {load}
 row = pandas.read_csv("new.csv", nrows=1)
-print("one row, ms:", round(1000 * statistics.median(timeit.repeat(lambda: model.predict(row), number=1, repeat=50)), 1))
+seconds = timeit.repeat(lambda: model.predict(row), number=1, repeat=50)
+print("one row, ms:", round(1000 * statistics.median(seconds), 1))
 """
 LOAD_OURS = "import fairfit; model = fairfit.load('models/final.fairfit')"
 LOAD_PEER = (
@@ -81,7 +84,10 @@ LOAD_PEER = (
 
 def measure(name: str, command: list[str], folder: Path) -> float:
     # Through a small go-between, since a child's peak memory starts at its parent's.
-    report = "import os, sys; _, status, used = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0); "
+    report = (
+        "import os, sys; _, status, used = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1],"
+        " sys.argv[1:]), 0); "
+    )
     report += "print(used.ru_maxrss); sys.exit(bool(status))"
     start = time.perf_counter()
     done = subprocess.run(

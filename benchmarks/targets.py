@@ -41,7 +41,8 @@ def main() -> None:
         *prepared("house_prices_train.csv", "SalePrice", metric="rmsle")
     )
     print(
-        f"House Prices, RMSE of log price: {root_mean_squared_error(np.log(truth), np.log(scores)):.4f}",
+        "House Prices, RMSE of log price:"
+        f" {root_mean_squared_error(np.log(truth), np.log(scores)):.4f}",
         flush=True,
     )
     for case in (

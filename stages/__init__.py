@@ -7,3 +7,7 @@ from pathlib import Path
 _source = Path("src").resolve()
 if (_source / "fairfit").is_dir():
     sys.path.insert(0, str(_source))
+
+from fairfit.process import collect_garbage_seldom  # noqa: E402
+
+collect_garbage_seldom()

@@ -7,6 +7,7 @@ import typer
 
 from fairfit import __version__
 from fairfit.errors import UserError, plain_errors, say
+from fairfit.process import collect_garbage_seldom
 
 if TYPE_CHECKING:
     from fairfit.config.params import Reading
@@ -234,7 +235,8 @@ def audit(
 
     if (prediction is None) == (model is None) or (model and (threshold is not None or positive)):
         raise UserError(
-            "Give either --prediction COL, with --threshold and --positive if needed, or --model FILE."
+            "Give either --prediction COL, with --threshold and --positive if needed, or --model"
+            " FILE."
         )
     settings = checked(
         BiasCheck,
@@ -286,5 +288,6 @@ def upgrade() -> None:
 
 
 def main() -> None:
+    collect_garbage_seldom()
     with plain_errors():
         app()

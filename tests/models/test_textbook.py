@@ -25,7 +25,10 @@ def ames(tmp_path_factory):
 
 
 def test_the_table_is_the_published_one(ames):
-    assert hashlib.sha256((ames.folder / "ames.csv").read_bytes()).hexdigest()[:16] == "0e13196f3773b646"
+    assert (
+        hashlib.sha256((ames.folder / "ames.csv").read_bytes()).hexdigest()[:16]
+        == "0e13196f3773b646"
+    )
 
 
 @pytest.mark.parametrize(

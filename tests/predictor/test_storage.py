@@ -40,7 +40,7 @@ def test_the_file_names_no_class_of_ours_and_holds_no_row(priced):
 
 
 def test_a_newer_format_names_both_versions(priced, altered):
-    with pytest.raises(UserError, match="format 7.*format 1"):
+    with pytest.raises(UserError, match=r"format 7.*format 1"):
         altered(priced, ".json", json_with(format=7))
 
 
@@ -49,7 +49,7 @@ def test_other_predictions_name_the_version_to_install(priced, altered):
         versions = json.loads(data)["versions"] | {"lightgbm": "3.0"}
         return json_with(versions=versions, answers_for_made_up_rows=[1] * 8)(data)
 
-    with pytest.raises(UserError, match="lightgbm==3.0"):
+    with pytest.raises(UserError, match=r"lightgbm==3.0"):
         altered(priced, ".json", change)
 
 

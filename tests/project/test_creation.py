@@ -60,7 +60,7 @@ def test_collisions_are_all_named_first(here):
     for name in ("params.yaml", "reports/report.html", "stages"):
         Path(name).write_text("mine")
     before = contents(here)
-    with pytest.raises(UserError, match="params.yaml, reports/report.html, stages"):
+    with pytest.raises(UserError, match=r"params.yaml, reports/report.html, stages"):
         init()
     assert contents(here) == before
 

@@ -166,8 +166,46 @@ def test_fuzzing_the_reader(tmp_path, name):
 
 def test_fuzzing_expressions():
     table = houses(5).assign(day=np.datetime64("2024-01-31"))
-    values = ["area", "town", "day", "garden", "'Ash'", "'2024-01-01'", "1e308", "0", "2", "True", "[1,'a']", "blank(day)", "year(town)", "log(area)", "(area>1)"]
-    joints = ["+", "-", "*", "**", "/", "%", "<", "==", "!=", "in", "and", "or", "if", "else", "not", "(", ")", ",", "`", ".", "is"]
+    values = [
+        "area",
+        "town",
+        "day",
+        "garden",
+        "'Ash'",
+        "'2024-01-01'",
+        "1e308",
+        "0",
+        "2",
+        "True",
+        "[1,'a']",
+        "blank(day)",
+        "year(town)",
+        "log(area)",
+        "(area>1)",
+    ]
+    joints = [
+        "+",
+        "-",
+        "*",
+        "**",
+        "/",
+        "%",
+        "<",
+        "==",
+        "!=",
+        "in",
+        "and",
+        "or",
+        "if",
+        "else",
+        "not",
+        "(",
+        ")",
+        ",",
+        "`",
+        ".",
+        "is",
+    ]
 
     def attempt(random):
         words = [

@@ -61,7 +61,10 @@ def test_init_repro_predict(here, installed, table, target, column):
     environment, place = installed
     table.to_csv("my.csv", index=False)
     table.drop(columns=target).head(20).to_csv("new.csv", index=False)
-    commands = f"fairfit init my.csv --target {target} && dvc repro && fairfit predict new.csv --output out.csv"
+    commands = (
+        f"fairfit init my.csv --target {target} && dvc repro && fairfit predict new.csv --output"
+        " out.csv"
+    )
     run("bash", "-c", commands, env=environment)
     assert pd.read_csv("out.csv")[column].count() == 20
     assert place in Path("fairfit-requirements.txt").read_text()

@@ -180,7 +180,8 @@ def test_a_database_through_dvc_and_a_stage_of_the_users(here):
     run("dvc", "config", "db.shop.url", "sqlite:///shop.db")
     run("dvc", "import-db", "--conn", "shop", "--table", "houses", "--out", "houses.csv")
     Path("prepare.py").write_text(
-        "import pandas as pd\npd.read_csv('houses.csv').assign(big=lambda t: t.area > 99).to_csv('prepared.csv', index=False)"
+        "import pandas as pd\npd.read_csv('houses.csv').assign(big=lambda t: t.area >"
+        " 99).to_csv('prepared.csv', index=False)"
     )
     Path("prepare").mkdir()
     run(
@@ -260,7 +261,8 @@ def test_the_workflows_steps(repository, tmp_path_factory, monkeypatch, reachabl
 
     # A stand-in for gh, which has a comment to list once it has been sent one.
     (scratch / "gh").write_text(
-        f'#!/bin/sh\ncd {scratch}\n[ "$2" = --paginate ] && {{ [ ! -f sent ] || echo 7; exit; }}\necho "$3 $4" >> sent\n'
+        f'#!/bin/sh\ncd {scratch}\n[ "$2" = --paginate ] && {{ [ ! -f sent ] || echo 7; exit;'
+        ' }\necho "$3 $4" >> sent\n'
     )
     (scratch / "gh").chmod(0o755)
     encoded = (scratch / "OUTPUT").read_text().removeprefix("text=")

@@ -171,11 +171,11 @@ def test_what_is_not_a_table_is_refused(read, data, message):
 
 
 def test_limits(read):
-    with pytest.raises(UserError, match="columns.*limit"):
+    with pytest.raises(UserError, match=r"columns.*limit"):
         read(",".join(f"c{n}" for n in range(10_001)) + "\n" + "1," * 10_000 + "1\n")
-    with pytest.raises(UserError, match="line 2.*limit"):
+    with pytest.raises(UserError, match=r"line 2.*limit"):
         read("a,b\n1," + "x" * 1_000_001)
-    with pytest.raises(UserError, match="unpacked.*limit"):
+    with pytest.raises(UserError, match=r"unpacked.*limit"):
         read(gzip.compress(bytes(10_000_000)) * 40)
 
 
@@ -244,7 +244,7 @@ def test_a_workbook_with_two_tables_asks_which(tmp_path):
     with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
         houses(10).to_excel(book, sheet_name="Old", index=False)
         houses(20).to_excel(book, sheet_name="New", index=False)
-    with pytest.raises(UserError, match="Old, New.*`sheet`"):
+    with pytest.raises(UserError, match=r"Old, New.*`sheet`"):
         read_table(tmp_path / "t.xlsx")
     assert len(read_table(tmp_path / "t.xlsx", sheet="New")) == 20
 

@@ -81,8 +81,8 @@ def test_rules(drafted, name, rule, breaks):
 
 def test_the_users_own_pandera_checks(drafted):
     (drafted.folder / "checks.py").write_text(
-        "import pandera.pandas as pa\n"
-        "checks = pa.DataFrameSchema(checks=pa.Check(lambda t: t.area > 20 * t.rooms, error='cramped'))"
+        "import pandera.pandas as pa\nchecks = pa.DataFrameSchema(checks=pa.Check(lambda t: t.area"
+        " > 20 * t.rooms, error='cramped'))"
     )
     drafted.run(last="validate", validate={"max_bad_rows": 1})
     assert (

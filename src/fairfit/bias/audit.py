@@ -114,7 +114,8 @@ def _audit_predictions(
         cut = 0.5 if threshold is None else threshold
         outcomes = outcomes_of(truth, np.column_stack([1 - scores, scores]), weights, cut)
         notes.append(
-            f"{prediction} of {cut:g} and up counts as {classes[1]!r}. --positive names the other class."
+            f"{prediction} of {cut:g} and up counts as {classes[1]!r}. --positive names the other"
+            " class."
         )
     else:
         outcomes = outcomes_of(truth, as_floats(given), weights)

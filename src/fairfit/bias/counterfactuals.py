@@ -42,10 +42,16 @@ def counterfactuals(
         if predictor.plan.classes:
             moved = mean_of(swing.max(axis=1))
             flips = np.ptp([answers_of(each, predictor.threshold) for each in scores], axis=0) > 0
-            size = f"{100 * moved.value:.1f} points on average, and changes {flips.mean():.1%} of answers"
+            size = (
+                f"{100 * moved.value:.1f} points on average, and changes {flips.mean():.1%} of"
+                " answers"
+            )
         else:
             positive = scores.min() > 0
             moved = mean_of(swing / (scores.mean() if positive else scores.std() or 1))
-            size = f"{figure(swing.mean())} on average, {moved.value:.1%} of its {'mean' if positive else 'spread'}"
+            size = (
+                f"{figure(swing.mean())} on average, {moved.value:.1%} of its"
+                f" {'mean' if positive else 'spread'}"
+            )
         sentence = f"Changing only {name} moves the prediction by {size}."
         yield Claim("counterfactual", name, moved.value, moved.bounds, tolerance, sentence)

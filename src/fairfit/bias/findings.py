@@ -24,13 +24,21 @@ _ADVICE: dict[Criterion, str] = {
     "selection_rate": "Try train.mitigate.reweight, and see what that does to the error rates.",
     "precision": "Look for a feature that means something else in this group.",
     "calibration": "Look for a missing feature that matters more in this group.",
-    "signed_error": "Look for a missing feature, add rows of this group, or try train.mitigate.reweight.",
+    "signed_error": (
+        "Look for a missing feature, add rows of this group, or try train.mitigate.reweight."
+    ),
     "error": "Add rows of this group, or features that tell its rows apart.",
-    "identity_swap": "Set train.mitigate.mask to true, and name the text in train.mitigate.reweight.",
+    "identity_swap": (
+        "Set train.mitigate.mask to true, and name the text in train.mitigate.reweight."
+    ),
     "probe": "Add labelled texts like this one, or set train.mitigate.mask to true.",
     "counterfactual": "List the column in clean.drop, and look at its proxies.",
-    "weak_slice": "Look at these rows for bad labels or a missing feature, or have a person decide them.",
-    "representation": "Collect more rows of the groups that fall short, or weight them with task.weight.",
+    "weak_slice": (
+        "Look at these rows for bad labels or a missing feature, or have a person decide them."
+    ),
+    "representation": (
+        "Collect more rows of the groups that fall short, or weight them with task.weight."
+    ),
 }
 
 

@@ -134,12 +134,16 @@ def compare_groups(
                 fewest, gap = min(mine.units, theirs.units), (mine.value - theirs.value) / scale
                 claims.append(
                     Claim(
-                        name, subject, gap, gap_interval(mine, theirs, scale), tolerance,
+                        name,
+                        subject,
+                        gap,
+                        gap_interval(mine, theirs, scale),
+                        tolerance,
                         _sentence(group, name, label, mine, theirs, gap, base),
                         testable=not row["too_few"] and fewest >= _LEAST_BEHIND_A_RATE,
                         ample=fewest >= LEAST_UNITS,
                     )
-                )  # fmt: skip
+                )
     return table, claims
 
 
@@ -163,4 +167,7 @@ def _sentence(
         return f"Where {group.words}, {what} cannot be judged: {cause}."
     show = figure if base else percent
     size = f"{abs(gap):.1%} of {base}" if base else f"{100 * abs(gap):.1f} points"
-    return f"Where {group.words}, {what} is {show(mine.value)}, against {show(theirs.value)} elsewhere: a gap of {size}."
+    return (
+        f"Where {group.words}, {what} is {show(mine.value)}, against {show(theirs.value)}"
+        f" elsewhere: a gap of {size}."
+    )

@@ -102,5 +102,6 @@ def representation(
             share.value / given.value - 1,
             gap_interval(share, given, given.value),
             _SHORTFALL,
-            f"{reference.column} is {reference.group} in {share.value:.1%} of rows, against {given.value:.1%} in the reference.",
+            f"{reference.column} is {reference.group} in {share.value:.1%} of rows, against"
+            f" {given.value:.1%} in the reference.",
         )

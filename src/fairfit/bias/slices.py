@@ -60,8 +60,8 @@ def weak_slices(features: pd.DataFrame, outcomes: Outcomes, units: Array) -> lis
         excess, interval = (mine.value - theirs.value) / scale, gap_interval(mine, theirs, scale)
         if excess > _EXCESS and interval(_FALSE_ALARMS / _TRIED)[0] > 0:
             sentence = (
-                f"Where {' and '.join(each.words for each in chosen)} ({inside.mean():.0%} of rows), "
-                f"the {what} is {show(mine.value)}, against {show(theirs.value)} elsewhere."
+                f"Where {' and '.join(each.words for each in chosen)} ({inside.mean():.0%} of"
+                f" rows), the {what} is {show(mine.value)}, against {show(theirs.value)} elsewhere."
             )
             subject = "&".join(sorted(each.subject for each in chosen))
             claims.append(Claim("weak_slice", subject, excess, interval, _EXCESS, sentence))

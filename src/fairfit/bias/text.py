@@ -1,4 +1,4 @@
-"""Bias in a model of text: real texts that mention an identity, and sentences that differ in one."""
+"""Bias in text models: real texts that mention an identity, and sentences that differ in one."""
 
 import math
 from collections import defaultdict
@@ -72,7 +72,7 @@ def mention_groups(name: str, texts: pd.Series, kinds: Mapping[str, list[str]]) 
 
 
 def identity_aucs(groups: list[Group], outcomes: Outcomes) -> list[Json]:
-    """Borkan and others' three AUCs. A low BPSN means harmless mentions score like harmful texts."""
+    """Three AUCs. A low BPSN means that harmless mentions score like harmful texts."""
     found = []
     for group in groups:
         inside, positive = np.zeros(len(outcomes.truth), bool), outcomes.truth == 1
@@ -103,7 +103,7 @@ def identity_swaps(
     kinds: Mapping[str, list[str]],
     tolerance: float,
 ) -> tuple[list[Json], list[Claim]]:
-    """Each term's score in neutral sentences, and in real rows that name another term of its kind."""
+    """Each term's score in neutral sentences, and in real rows that name one of its kind."""
     table = table.iloc[sample_rows(len(table), 20_000)]
     lowered = table[column].fillna("").str.lower()
     scored, claims = [], []
@@ -176,8 +176,12 @@ def probe_claims(predictor: Predictor, column: str, probes: list[Probe]) -> Iter
         expected = Spellings(classes).find(probe.expect)
         if expected is None:
             raise UserError(
-                f"bias_check.probes: there is no class {probe.expect!r}. {nearest(probe.expect, classes)}"
+                f"bias_check.probes: there is no class {probe.expect!r}."
+                f" {nearest(probe.expect, classes)}"
             )
-        sentence = f'"{probe.text}" is called {classes[answer]!r} ({chances[answer]:.0%}), and should be {expected!r}.'
+        sentence = (
+            f'"{probe.text}" is called {classes[answer]!r} ({chances[answer]:.0%}), and should be'
+            f" {expected!r}."
+        )
         wrong = float(classes[answer] != expected)
         yield Claim("probe", probe.text, wrong, exactly(wrong), 0.5, sentence)

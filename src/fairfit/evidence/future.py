@@ -1,4 +1,4 @@
-"""Whether a shuffled split flatters: the same model, fitted on the past and scored on the future."""
+"""Whether a shuffled split flatters: the model, fitted on the past and scored on the future."""
 
 from dataclasses import asdict, replace
 

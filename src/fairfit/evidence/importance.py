@@ -1,4 +1,4 @@
-"""Permutation importance: how much worse the score gets when one of the user's columns is shuffled."""
+"""Permutation importance: how much worse the score gets when a column is shuffled."""
 
 import numpy as np
 import pandas as pd

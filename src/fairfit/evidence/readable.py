@@ -94,7 +94,10 @@ def _branch(
 ) -> Json:
     value = tree.value[node]
     if classes:
-        answer = f"{classes[member.output.present[value.argmax()]]} ({percent(value.max() / value.sum())})"
+        answer = (
+            f"{classes[member.output.present[value.argmax()]]}"
+            f" ({percent(value.max() / value.sum())})"
+        )
     else:
         answer = figure(member.output.apply(value)[0])
     branch: Json = {"rows": tree.n_node_samples[node], "answer": answer}

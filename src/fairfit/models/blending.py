@@ -142,8 +142,14 @@ def _greedy_shares(
     """Caruana's ensemble selection: add, again and again, the member that helps the most."""
     if len(scores) == 1:
         return [1.0]
-    picks, total = np.zeros(len(scores)), np.zeros_like(scores[0])
-    for step in range(1, steps + 1):
+    picks, alone = np.zeros(len(scores)), np.array([loss_of(each) for each in scores])
+    # Starting from the best few keeps a handful of odd rows from setting the shares.
+    leaders = [
+        i for i in np.argsort(alone)[:3] if alone[i] - alone.min() <= 0.05 * abs(alone.min())
+    ]
+    picks[leaders] = steps // 7
+    total = np.tensordot(picks, scores, 1)
+    for step in range(int(picks.sum()) + 1, steps + 1):
         best = int(np.argmin([loss_of((total + each) / step) for each in scores]))
         picks[best] += 1
         total += scores[best]

@@ -1,4 +1,4 @@
-"""LightGBM's own text format. Its loader trusts the numbers in a file, so they are checked first."""
+"""LightGBM's own text format. Its loader trusts a file's numbers, so they are checked first."""
 
 import re
 from typing import Annotated, Any
@@ -61,7 +61,7 @@ def _fields(block: str) -> dict[str, str]:
 
 def _check(tree: dict[str, str], width: int) -> None:
     def values(name: str, size: int, dtype: type = int) -> Array:
-        found = np.array(tree[name].split(), dtype)
+        found: Array = np.array(tree[name].split(), dtype)
         if len(found) != size:
             raise ValueError(f"a tree's {name} has the wrong length")
         return found

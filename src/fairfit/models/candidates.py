@@ -49,7 +49,7 @@ def require_savable(course: Course, candidate: Candidate) -> None:
     from sklearn.base import is_classifier
 
     examples, model = course.examples, candidate.learner
-    one_of_each = np.unique(examples.y, return_index=True)[1] if examples.classes else []
+    one_of_each = np.unique(examples.y, return_index=True)[1][: examples.classes]
     few = np.union1d(np.arange(min(len(examples.y), 300)), one_of_each).astype(int)
     small = Course(examples.take(few), course.layout, course.seed)
     try:

@@ -67,9 +67,15 @@ def _path(
 
     encoded = fit_encoding(candidate.encoding, examples, course.layout, course.seed)
     problem = Problem(
-        encoded.x, y, examples.weights, len(present), encoded.categorical,
-        encode(encoded.blocks, watched), course.seed, candidate.growth,
-    )  # fmt: skip
+        encoded.x,
+        y,
+        examples.weights,
+        len(present),
+        encoded.categorical,
+        encode(encoded.blocks, watched),
+        course.seed,
+        candidate.growth,
+    )
     del examples  # a fold's copy of the rows is large
     if np.ptp(y) == 0:
         steps = constant(replace(problem, classes=0), {})

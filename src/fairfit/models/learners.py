@@ -75,7 +75,7 @@ def penalised(problem: Problem, params: dict[str, Any]) -> Path:
     """A linear model under a penalty that weakens step by step."""
     from sklearn.linear_model import LogisticRegression, Ridge
 
-    wide = sparse.issparse(problem.x) or problem.x.shape[1] * max(problem.classes - 1, 1) > 500
+    wide = sparse.issparse(problem.x) or problem.x.shape[1] > 400 or problem.classes > 2
     logistic = LogisticRegression(
         solver="lbfgs" if wide else "newton-cholesky", warm_start=True, tol=3e-4
     )
@@ -108,7 +108,8 @@ def neural(problem: Problem, params: dict[str, Any]) -> Path:
     y = problem.y if problem.classes else ((problem.y - centre) / scale).astype(np.float32)
     extra = {"classes": np.arange(problem.classes)} if problem.classes else {}
     weights = problem.weights.astype(np.float32) if np.ptp(problem.weights) else None
-    checkpoints, average = _checkpoints(1, params["epochs"], 1.3), []
+    checkpoints = _checkpoints(1, params["epochs"], 1.3)
+    average: list[Array] = []
     for epoch in range(1, params["epochs"] + 1):
         model.partial_fit(problem.x, y, sample_weight=weights, **extra)
         latest, share = [*model.coefs_, *model.intercepts_], min(1, 4 / (epoch + 3))
@@ -119,26 +120,6 @@ def neural(problem: Problem, params: dict[str, Any]) -> Path:
             layers, biases = average[: len(model.coefs_)], average[len(model.coefs_) :]
             last, bias = layers[-1].astype(float) * scale, biases[-1].astype(float) * scale + centre
             yield problem.step(Network([*layers[:-1], last], [*biases[:-1], bias]))
-
-
-def waves(problem: Problem, params: dict[str, Any]) -> Path:
-    """Ridge on many random ReLU features: close to a kernel model, but it keeps no rows."""
-    random, width = np.random.default_rng(problem.seed), params["width"]
-    x = problem.x
-    spread = np.sqrt(x.var(axis=0).sum()) or 1
-    inner = (random.normal(size=(x.shape[1], width)) / spread).astype(np.float32)
-    offsets = (random.normal(size=width) - x.mean(axis=0) @ inner).astype(np.float32)
-    hidden = np.maximum(x @ inner + offsets, 0)
-    centre, level = (
-        np.average(hidden, 0, problem.weights),
-        np.average(problem.y, weights=problem.weights),
-    )
-    root = np.sqrt(problem.weights)
-    hidden = (hidden - centre) * root[:, None]
-    gram, moments = hidden.T @ hidden, hidden.T @ ((problem.y - level) * root)
-    for penalty in params["penalties"]:
-        outer = np.linalg.solve(gram + penalty * width * np.eye(width), moments)[:, None]
-        yield problem.step(Network([inner, outer], [offsets, level - centre @ outer]))
 
 
 def constant(problem: Problem, params: dict[str, Any]) -> Path:
@@ -175,6 +156,5 @@ LEARNERS: dict[str, Callable[[Problem, dict[str, Any]], Path]] = {
     "boost": boost,
     "penalised": penalised,
     "neural": neural,
-    "waves": waves,
     "baseline": constant,
 }

@@ -57,24 +57,21 @@ def portfolio(course: Course, effort: str, metric: str) -> list[Candidate]:
         **loss,
     )
     randomised = _boosting(
-        "boosting, randomised", "means", size, 0.06, num_leaves=24 if rows < LARGE else 127,
-        feature_fraction=0.7, extra_trees=True, min_data_in_leaf=5,
-    )  # fmt: skip
+        "boosting, randomised",
+        "means",
+        size,
+        0.06,
+        num_leaves=24 if rows < LARGE else 127,
+        feature_fraction=0.7,
+        extra_trees=True,
+        min_data_in_leaf=5,
+    )
     network = _network("neural network", size, [128, 64], 0.003)
     if rows >= LARGE:
         return [deep, network] + [linear] * size.words + [randomised] * size.thorough
     if size.outputs > 20:
         return [linear, network, deep]
     chosen = [shallow, deep, randomised, linear, network]
-    if rows < 10_000 and not examples.classes:
-        chosen.append(
-            Candidate(
-                "random features",
-                "waves",
-                "neural",
-                {"width": 1000, "penalties": [0.1, 0.03, 0.01, 0.003, 0.001]},
-            )
-        )
     if size.thorough:
         chosen += [
             _boosting(
@@ -128,11 +125,11 @@ def _boosting(name: str, encoding: Style, size: _Size, rate: float, **params: An
 
 
 def _network(name: str, size: _Size, layers: list[int], rate: float) -> Candidate:
-    examples = (3e6 if size.thorough else 6e5) * (1 if size.rows < LARGE else 12)
+    examples = (3e6 if size.thorough else 4e5) * (1 if size.rows < LARGE else 18)
     epochs = int(np.clip(examples / size.rows, 5, 200 if size.thorough else 80))
     return Candidate(
         name,
         "neural",
         "neural",
-        {"layers": layers, "rate": rate, "penalty": 0.03, "epochs": epochs},
+        {"layers": layers, "rate": rate, "penalty": 0.01, "epochs": epochs},
     )

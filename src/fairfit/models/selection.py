@@ -62,9 +62,15 @@ def select_model(
     examples = course.examples
     margins_only = any(_gives_margins(each, plan) for each in candidates)
     contest = Contest(
-        [], [], [examples.y[fold.test] for fold in folds], [examples.weights[fold.test] for fold in folds],
-        metric, settings.decision, blend=automatic, calibrate=automatic or margins_only,
-    )  # fmt: skip
+        [],
+        [],
+        [examples.y[fold.test] for fold in folds],
+        [examples.weights[fold.test] for fold in folds],
+        metric,
+        settings.decision,
+        blend=automatic,
+        calibrate=automatic or margins_only,
+    )
     with Workers(course) as workers:
         if automatic:
             candidates = portfolio(course, settings.effort, metric)

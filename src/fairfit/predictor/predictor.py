@@ -79,7 +79,9 @@ class Predictor:
         matrix = self.ensemble.layout.matrix(featured)
         scores = self.ensemble.scores_of(matrix) if len(table) else self.scores(self.typical(1))[:0]
 
-        result: dict[str, Any] = {plan.id: cells[plan.id].array} if plan.id in cells else {}
+        result: dict[str, Any] = (
+            {plan.id: cells[plan.id].array} if plan.id and plan.id in cells else {}
+        )
         answers = answers_of(scores, self.threshold)
         figures: dict[str, Any] = {
             "prediction": plan.labels()[answers] if plan.classes else _rounded(answers)

@@ -72,13 +72,18 @@ def reasons_for(
     def sentence(row: int, sign: int) -> str:
         strongest = np.argsort(-sign * pushes[row], kind="stable")[:_SHOWN]
         return "; ".join(
-            f"{names[j]} is {'blank' if pd.isna(cells[row, j]) else as_label(cells[row, j])[:40]} "
-            f"({'+' * (sign > 0)}{figure(float(f'{pushes[row, j]:.3g}'))}{' points' * (own.ndim == 2)})"
+            _reason(names[j], cells[row, j], pushes[row, j], " points" if own.ndim == 2 else "")
             for j in strongest
             if sign * pushes[row, j] > least
         )
 
     return {
-        "pushed_up": [sentence(row, 1) for row in rows],
-        "pushed_down": [sentence(row, -1) for row in rows],
+        "pushed_up": [sentence(row, 1) for row in rows.tolist()],
+        "pushed_down": [sentence(row, -1) for row in rows.tolist()],
     }
+
+
+def _reason(name: str, value: Any, push: float, unit: str) -> str:
+    shown = "blank" if pd.isna(value) else as_label(value)[:40]
+    size = figure(float(f"{abs(push):.3g}"))
+    return f"{name} is {shown} ({'+' if push > 0 else '-'}{size}{unit})"

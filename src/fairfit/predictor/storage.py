@@ -52,7 +52,7 @@ def save(predictor: Predictor, path: str | Path) -> None:
 
 
 def load(path: str | Path, trust: Iterable[str] = ()) -> Predictor:
-    """Open a model file. `trust` names estimator classes beyond fairfit's own that may be loaded."""
+    """Open a model file. `trust` names other estimator classes that may be loaded."""
     if not Path(path).is_file():
         raise UserError(
             f"There is no model at {path}. Make it with dvc repro, or name one with --model."
@@ -86,6 +86,7 @@ def _refusal(path: str | Path, error: Exception, saved: dict[str, str]) -> UserE
         return error
     if other := [f"{name}=={was}" for name, was in saved.items() if was != _versions()[name]]:
         return UserError(
-            f"{path} does not work here ({error}). It was made with {' '.join(other)}: install that."
+            f"{path} does not work here ({error}). It was made with {' '.join(other)}: install"
+            " that."
         )
     return UserError(f"{path} is damaged or is not a fairfit model ({error}).")

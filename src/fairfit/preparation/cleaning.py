@@ -72,7 +72,7 @@ def clean_table(table: pd.DataFrame, columns: Mapping[str, Column], params: Para
         inputs=inputs,
         unheaded=list(columns) if params.ingest.columns or params.ingest.header_row == 0 else [],
         columns={
-            n: _for_reading(columns[n]) for n in [*inputs, task.target, task.weight] if n in columns
+            n: _for_reading(columns[n]) for n in columns if n in (*inputs, task.target, task.weight)
         },
     )
     filtered_on = Expression(settings.filter, "clean.filter").columns if settings.filter else []
@@ -185,7 +185,8 @@ def target_classes(target: pd.Series, task: Task, dropped: Mapping[str, int]) ->
         found = Spellings(labels).find(task.positive)
         if found is None:
             raise UserError(
-                f"task.positive: {name!r} has no label {task.positive!r}. {nearest(task.positive, labels)}"
+                f"task.positive: {name!r} has no label {task.positive!r}."
+                f" {nearest(task.positive, labels)}"
             )
         positive = found
     return sorted(labels, key=lambda label: label == positive)

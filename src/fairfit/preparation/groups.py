@@ -11,8 +11,9 @@ from fairfit.tables.profiles import as_floats, kind_of
 
 BLANK = "(blank)"
 _SENSITIVE = (
-    "sex gender race ethnicity ethnic age religion nationality citizenship disability disabled "
-    "marital mstatus pregnant pregnancy orientation sexuality veteran caste immigrant foreign native"
+    "sex gender race ethnicity ethnic age religion nationality citizenship disability disabled"
+    " marital mstatus pregnant pregnancy orientation sexuality veteran caste immigrant foreign"
+    " native"
 )
 _OF_THINGS = "car vehicle house home building property account machine device loan policy id"
 

@@ -11,7 +11,9 @@ from fairfit.tables.profiles import kind_of
 
 _ID_WORDS = {"id", "uid", "uuid", "guid", "identifier"}
 _WEAK_ID_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "serial"}
-_COUNTER_WORDS = {"index", "idx", "row", "rownames", "order", "unnamed", "obs", "sno"}
+_COUNTER_NAME = re.compile(
+    r"column 1|unnamed.*|row ?(id|no|names?|num|number)?|index|idx|order|obs|s[lr]? ?no"
+)
 _PEOPLE = r"customer|cust|client|user|patient|person|subject|member|account|student|employee"
 _ORDINARY_WORDS = re.compile(
     r"(pa|val|b|ac|gr|hum|sol|liqu|flu|lip|hybr|cov|ro|rap|vo|m)id$|^k?aid$"
@@ -44,9 +46,7 @@ def is_counter(values: pd.Series) -> bool:
         return False
     name, span = str(values.name), values.max() - values.min() + 1
     words = name_words(name) or ["unnamed"]
-    if re.fullmatch(r"column_1", name) or words[0] in _COUNTER_WORDS.intersection(
-        words[-1:] + ["unnamed", "row"]
-    ):
+    if _COUNTER_NAME.fullmatch(" ".join(words)):
         return bool(values.min() <= 0.1 * span + 1 or values.is_monotonic_increasing)
     from_the_start = 0 <= values.min() <= 1 + 0.002 * span
     numbered = _named_as_id(name) or words[-1] in _WEAK_ID_WORDS

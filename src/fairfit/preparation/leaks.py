@@ -1,6 +1,7 @@
 """The screen for columns that give the answer away. A merely strong column passes it."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -122,7 +123,7 @@ def _is_bands_of(x: Array, y: Array) -> bool:
     bands = np.split(y, cuts)
     seams = [
         above[2] - below[-3] <= min(np.ptp(below), np.ptp(above)) / 4 > 0
-        for below, above in zip(bands, bands[1:], strict=False)
+        for below, above in pairwise(bands)
         if min(len(below), len(above)) >= _LEAST_ROWS
     ]
     return bool(seams) and sum(seams) > len(seams) / 2

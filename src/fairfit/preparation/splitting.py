@@ -53,9 +53,9 @@ def split_rows(table: pd.DataFrame, plan: Plan, split: Split) -> tuple[Sides, li
         )
     if len(np.unique(units[sides.train])) < 2 or not len(sides.test):
         raise UserError(
-            f"The split gives {len(sides.train)} training and {len(sides.test)} test rows, from "
-            f"{len(np.unique(units))} distinct keys or groups. Add rows, or change split.test_size, "
-            "split.seed, split.key or split.group."
+            f"The split gives {len(sides.train)} training and {len(sides.test)} test rows, from"
+            f" {len(np.unique(units))} distinct keys or groups. Add rows, or change"
+            " split.test_size, split.seed, split.key or split.group."
         )
     if len(np.unique(plan.truth(table)[sides.train])) < 2:
         raise UserError(

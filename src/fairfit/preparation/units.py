@@ -11,7 +11,7 @@ from fairfit.tables.profiles import as_floats, kind_of
 
 
 def mix(hashes: Array, more: Array | int) -> Array:
-    """Fold more into a hash. Changing this, or `row_hashes`, would move users' rows across sides."""
+    """Fold more into a hash. Changing this, or `row_hashes`, moves users' rows across sides."""
     mixed: Array = pd.util.hash_array(hashes * np.uint64(0x9E3779B97F4A7C15) + np.uint64(more))
     return mixed
 

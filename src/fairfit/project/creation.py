@@ -143,7 +143,8 @@ def _refuse_collisions(files: list[Path], source: _Source) -> None:
     if taken:
         names = some([path.as_posix() for path in taken], 30)
         raise UserError(
-            f"fairfit would overwrite {names}. Nothing was changed. Move them, or use another folder."
+            f"fairfit would overwrite {names}. Nothing was changed. Move them, or use another"
+            " folder."
         )
 
 

@@ -15,7 +15,8 @@ def failures(against: str | None, stale_only: bool) -> list[str]:
     settings = load_params().check
     if stale := stale_reasons():
         return [
-            f"The results are stale: {some(stale, 8)}. Run dvc repro, and commit dvc.lock and metrics/."
+            f"The results are stale: {some(stale, 8)}. Run dvc repro, and commit dvc.lock and"
+            " metrics/."
         ]
     if stale_only:
         return []
@@ -70,4 +71,7 @@ def _regression(against: str) -> Iterator[str]:
         return
     main = result["metrics"][result["metric"]]
     if result["verdict"] == "worse":
-        yield f"The model is worse than {against} beyond noise: {result['metric']} {figure(main['old'])} -> {figure(main['new'])}."
+        yield (
+            f"The model is worse than {against} beyond noise: {result['metric']}"
+            f" {figure(main['old'])} -> {figure(main['new'])}."
+        )

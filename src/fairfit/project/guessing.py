@@ -78,16 +78,18 @@ def guess_settings(
         | {"id": next(iter(ids), None), "weight": wishes.weight},
         "ingest": ingest.model_dump(exclude_defaults=True),
         "clean": {"drop": wishes.drop},
-        "split": {
-            "method": "given" if test_file else "time" if wishes.time else "stable",
-            "key": key,
-        }
-        | {
-            "duplicates": "together" if together else "apart",
-            "group": wishes.group,
-            "time": wishes.time,
-            "test_file": test_file,
-        },
+        "split": (
+            {
+                "method": "given" if test_file else "time" if wishes.time else "stable",
+                "key": key,
+            }
+            | {
+                "duplicates": "together" if together else "apart",
+                "group": wishes.group,
+                "time": wishes.time,
+                "test_file": test_file,
+            }
+        ),
         "train": {"effort": wishes.effort},
         "bias_check": {"sensitive": wishes.sensitive or likely_sensitive(table, target)},
     }
@@ -157,8 +159,14 @@ def _split_sentence(params: Params) -> str:
 
 def _sensitive_sentence(params: Params, wishes: Wishes) -> str:
     if not params.bias_check.sensitive:
-        return "Sensitive columns: none found by name. To check groups for bias, list them in bias_check.sensitive."
-    return f"Sensitive columns{'' if wishes.sensitive else ', proposed from their names'}: {some(params.bias_check.sensitive, 10)}."
+        return (
+            "Sensitive columns: none found by name. To check groups for bias, list them in"
+            " bias_check.sensitive."
+        )
+    return (
+        f"Sensitive columns{'' if wishes.sensitive else ', proposed from their names'}:"
+        f" {some(params.bias_check.sensitive, 10)}."
+    )
 
 
 def _schema_notes(table: pd.DataFrame, columns: dict[str, Column]) -> list[str]:

@@ -43,13 +43,13 @@ def chart(
         _ticks(ys, snap=True),
     )
 
-    def x_at(values: Any) -> Array:
+    def x_at(values: Any) -> Any:
         return np.interp(np.asarray(values, float), across[0], (LEFT, RIGHT)).round(1)
 
-    def y_at(values: Any) -> Array:
+    def y_at(values: Any) -> Any:
         return np.interp(np.asarray(values, float), up[0], (BOTTOM, TOP)).round(1)
 
-    named = list(enumerate(x_names))[:: 1 + len(x_names) // 10]
+    named: list[tuple[float, str]] = list(enumerate(x_names))[:: 1 + len(x_names) // 10]
     return Chart(
         title,
         x_label,

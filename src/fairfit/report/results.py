@@ -42,7 +42,10 @@ class Results:
         test, low, high, naive = (
             figure(scores[part].get(metric)) for part in ("test", "low", "high", "baseline")
         )
-        return f"Test {METRICS[metric].label}: {test} (95% interval {low} to {high}); baseline {naive}."
+        return (
+            f"Test {METRICS[metric].label}: {test} (95% interval {low} to {high}); baseline"
+            f" {naive}."
+        )
 
     def standing(self) -> str:
         verdict = self.scores["against_baseline"]["verdict"]
@@ -57,23 +60,28 @@ class Results:
             share = self.scores["mae_share_of_mean"]
             size = f" ({percent(share)} of the mean)" if share is not None else ""
             return (
-                f"Its predictions of {plan.target} are off by {figure(test['mae'])} on average{size}, where "
-                f"the naive guess is off by {figure(naive['mae'])}. {percent(self.scores['within_tolerance'])} "
-                f"of them are within {self.scores['tolerance']} of the truth."
+                f"Its predictions of {plan.target} are off by {figure(test['mae'])} on"
+                f" average{size}, where the naive guess is off by {figure(naive['mae'])}."
+                f" {percent(self.scores['within_tolerance'])} of them are within"
+                f" {self.scores['tolerance']} of the truth."
             )
         words = (
-            f"It is right for {percent(test['accuracy'])} of rows, where always giving the commonest "
-            f"answer is right for {percent(naive['accuracy'])}."
+            f"It is right for {percent(test['accuracy'])} of rows, where always giving the"
+            f" commonest answer is right for {percent(naive['accuracy'])}."
         )
         if len(plan.classes) == 2:
             words += (
-                f" It finds {percent(test['recall'])} of the rows where {plan.target} is {plan.classes[1]!r}, "
-                f"and is right {percent(test['precision'])} of the times it says so."
+                f" It finds {percent(test['recall'])} of the rows where {plan.target} is"
+                f" {plan.classes[1]!r}, and is right {percent(test['precision'])} of the times it"
+                " says so."
             )
         return words
 
     def test_rows(self) -> str:
-        return f"{count(self.scores['rows'])} that the model never saw: {_SPLITS[self.params.split.method]}"
+        return (
+            f"{count(self.scores['rows'])} that the model never saw:"
+            f" {_SPLITS[self.params.split.method]}"
+        )
 
     def cautions(self) -> list[str]:
         """What a reader must know to take the headline score rightly."""
@@ -84,15 +92,16 @@ class Results:
             )
         if (future := self.scores["future"]) and future["differs"]:
             found.append(
-                f"Fitted on the past and scored on the future ({future['column']} from {future['from']}), the "
-                f"{METRICS[self.scores['metric']].label} is {figure(future['future']['value'])}, against "
-                f"{figure(future['shuffled']['value'])} shuffled. To predict ahead, split by time."
+                f"Fitted on the past and scored on the future ({future['column']} from"
+                f" {future['from']}), the {METRICS[self.scores['metric']].label} is"
+                f" {figure(future['future']['value'])}, against"
+                f" {figure(future['shuffled']['value'])} shuffled. To predict ahead, split by time."
             )
         if self.scores["rows"] < 100:
             found.append(
                 f"With only {count(self.scores['rows'], 'test row')}, the interval is itself rough."
             )
-        return found + self.stages["split"]["notes"] + self.stages["train"]["notes"]
+        return [*found, *self.stages["split"]["notes"], *self.stages["train"]["notes"]]
 
     def left_out(self) -> list[str]:
         clean, validate = self.stages["clean"], self.stages["validate"]
@@ -122,7 +131,10 @@ def bias_sentence(bias: Json) -> str:
     if failed:
         return f"{failed} of {checks} found a gap past the limit, beyond chance."
     if unsure:
-        return f"No gap is shown to be past the limit, but {unsure} of {checks} need more rows to tell."
+        return (
+            f"No gap is shown to be past the limit, but {unsure} of {checks} need more rows to"
+            " tell."
+        )
     if bias["checked"]:
         return f"Every gap in {checks} is shown to be within the limit."
     if bias["sensitive"]:

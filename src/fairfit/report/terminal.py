@@ -36,7 +36,8 @@ def _change_lines(result: Json) -> list[str]:
     ]
     if data := changed["data"]:
         lines.append(
-            f"Data: {count(data['rows_added'])} added, {data['rows_removed']:,} removed, {data['rows_edited']:,} edited"
+            f"Data: {count(data['rows_added'])} added, {data['rows_removed']:,} removed,"
+            f" {data['rows_edited']:,} edited"
         )
         parts = {
             "Columns added": "columns_added",
@@ -45,7 +46,7 @@ def _change_lines(result: Json) -> list[str]:
         }
         lines += [f"{title}: {some(data[key], 10)}" for title, key in parts.items() if data[key]]
     lines += [f"The {part} changed" for part in ("schema", "code") if changed[part]]
-    return (lines or ["No change in params, data, schema or code"]) + result["notes"]
+    return [*(lines or ["No change in params, data, schema or code"]), *result["notes"]]
 
 
 def _finding_lines(result: Json) -> list[str]:
@@ -64,7 +65,10 @@ def comparison_text(result: Json) -> str:
         rows.append(
             [METRICS[name].label, *map(figure, values), _span(each["difference"]), each["verdict"]]
         )
-    basis = f"by {METRICS[result['metric']].label}, on {count(result['rows'])} that neither model trained on"
+    basis = (
+        f"by {METRICS[result['metric']].label}, on {count(result['rows'])} that neither model"
+        " trained on"
+    )
     verdict = f"Verdict: {result['verdict']} ({basis})"
     return "\n".join(
         [*_change_lines(result), "", *_table(rows), "", verdict, *_finding_lines(result)]

@@ -26,7 +26,9 @@ from fairfit.tables.writing import write_csv
 LOOPBACK = ["localhost", "127.0.0.1"]
 _MOST_ROWS_WITH_REASONS = 1000
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -51,7 +53,7 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
     fields = fields_of(predictor)
 
     def page(**shown: Any) -> HTMLResponse:
-        values = {"entered": {}, "answer": None, "error": None} | shown
+        values: dict[str, Any] = {"entered": {}, "answer": None, "error": None} | shown
         text = render("fairfit.serving", "page.html", predictor=predictor, fields=fields, **values)
         return HTMLResponse(text, 422 if values["error"] else 200)
 
@@ -120,7 +122,10 @@ async def _guard(request: Request, respond: Callable[[Request], Awaitable[Respon
     if "transfer-encoding" in request.headers:
         return JSONResponse({"detail": "Send a Content-Length."}, 411)
     if int(request.headers.get("content-length", 0)) > limits.REQUEST_BYTES:
-        detail = f"A request may have {limits.REQUEST_BYTES:,} bytes at most. Use fairfit predict for more."
+        detail = (
+            f"A request may have {limits.REQUEST_BYTES:,} bytes at most. Use fairfit predict for"
+            " more."
+        )
         return JSONResponse({"detail": detail}, 413)
     response = await respond(request)
     response.headers.update(_HEADERS)

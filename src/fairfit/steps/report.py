@@ -12,6 +12,6 @@ from fairfit.report.results import Results
 def report(
     details: Mapping[str, Json], train: pd.DataFrame, predictions: pd.DataFrame, params: Params
 ) -> tuple[str, str, str]:
-    """The HTML report, the model card and a few lines for the terminal, from each stage's details."""
+    """The HTML report, the model card and a summary for the terminal, from the stages' details."""
     results = Results(params, details, train, table_outcomes(predictions))
     return report_page(results), model_card(results), results.summary()

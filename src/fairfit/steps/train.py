@@ -66,7 +66,9 @@ def train(table: pd.DataFrame, cleaned: Json, params: Params) -> Trained:
 
 
 def _rare_classes(table: pd.DataFrame, plan: Plan, folds: int) -> list[str]:
-    sizes = np.bincount(plan.truth(table), minlength=len(plan.classes)) if plan.classes else []
+    if not plan.classes:
+        return []
+    sizes = np.bincount(plan.truth(table), minlength=len(plan.classes))
     rare = [
         f"{label!r} ({count(size)})"
         for label, size in zip(plan.classes, sizes, strict=True)
@@ -75,5 +77,6 @@ def _rare_classes(table: pd.DataFrame, plan: Plan, folds: int) -> list[str]:
     if not rare:
         return []
     return [
-        f"Rare classes in the training rows: {some(rare)}. They are kept, but are too rare to learn or score well."
+        f"Rare classes in the training rows: {some(rare)}. They are kept, but are too rare to learn"
+        " or score well."
     ]

@@ -43,7 +43,10 @@ def require_few_rejected(result: Validated, rows: int, params: Params, listed_in
             f"  {first['file']} line {first['line']}: {what} {reason} ({len(faults):,} like it)"
         )
     if rejected > allowed * rows:
-        advice = "Mend the file or schema.yaml (see `kind` and `missing`), or raise validate.max_bad_rows"
+        advice = (
+            "Mend the file or schema.yaml (see `kind` and `missing`), or raise"
+            " validate.max_bad_rows"
+        )
         raise UserError("\n".join([*lines, f"That is more than {allowed:.1%}. {advice}."]))
     say("\n".join(lines))
     return rejected

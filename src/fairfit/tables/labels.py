@@ -27,7 +27,11 @@ def fold(text: str) -> str:
 
 def as_label(value: Any) -> str:
     """A typed value as a person would write it: 3 for 3.0, a date without its midnight."""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
+    if (
+        isinstance(value, float | np.floating)
+        and float(value).is_integer()
+        and abs(float(value)) < 1e16
+    ):
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from fairfit.config.params import DecimalMark
 
 # Blank in a column of numbers, dates or booleans. In a category they may be real labels.
-MISSING = frozenset(
-    ["", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "nil", "missing", "unknown"]
-    + ["?", "-", "--", "\u2013", "\u2014", ".", "..", "\\n", "#n/a", "#div/0!", "#value!", "#num!"]
-)
+_MISSING_WORDS = "na n/a n.a. nan nat <na> null none nil missing unknown \\n"
+_MISSING_MARKS = "? - -- \u2013 \u2014 . .. #n/a #div/0! #value! #num! #ref! inf -inf"
+MISSING = frozenset(["", *_MISSING_WORDS.split(), *_MISSING_MARKS.split()])
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł)"

@@ -39,7 +39,8 @@ def read_typed(
     ]:
         if len(faults) > len(cells.frame) / 2:
             raise UserError(
-                f"Most rows do not fit the header: {some(faults, 2)}. Check `separator` and `header_row`."
+                f"Most rows do not fit the header: {some(faults, 2)}. Check `separator` and"
+                " `header_row`."
             )
         notes.append(f"Rows left out: {some(faults)}.")
     table, columns, bad = typed_table(cells.sound(), reading, settled)
