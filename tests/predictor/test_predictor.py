@@ -115,6 +115,14 @@ def test_later_dates_give_one_notice_and_derive_is_replayed(project):
     assert not found["warning"].str.contains("sold").any()
 
 
+@pytest.mark.parametrize("written", ["31/01/2020", "Jan 31, 2020", 43861, 20200131])
+def test_a_date_may_be_spelt_otherwise_than_in_training(project, written):
+    table = houses(100).assign(sold_on=np.datetime64("2020-01-01") + np.arange(100) % 90)
+    model = project(table, "price").run(train={"model": "ridge"}).model()
+    found = model.predict(NEW.assign(**{"Sold On": written}))
+    pd.testing.assert_frame_equal(found, model.predict(NEW.assign(sold_on="2020-01-31")))
+
+
 def test_a_model_from_a_headerless_file_takes_headerless_rows(project, here):
     table = houses(200).drop(columns="house_id")
     table.to_csv("bare.csv", index=False, header=False)

@@ -285,3 +285,9 @@ def test_ames_is_the_same_in_a_workbook():
     pd.testing.assert_frame_equal(
         read_table(public("AmesHousing.xls")), read_table(public("AmesHousing.csv"))
     )
+
+
+def test_a_line_of_units_is_not_a_row(read):
+    with pytest.warns(UserWarning, match="1 line of titles or units"):
+        table = read("k,n,m\n,kg,cm\na,1,2\nb,\uff12,2\nc,3,1\nd,4,3\n")
+    assert table["n"].tolist() == [1, 2, 3, 4]

@@ -96,9 +96,8 @@ def try_on_fold(
     guide = "log_loss" if held.classes else {"rmse": "mse", "r2": "mse"}.get(metric, metric)
     scores: list[Array] = []
     losses: list[float] = []
-    for member, predicted in _path(
-        course, candidate, course.examples.take(fold.train), held.matrix
-    ):
+    path = _path(course, candidate, course.examples.take(fold.train), held.matrix)
+    for member, predicted in path:  # noqa: B007  (the last member is used below)
         scores.append(predicted)
         losses.append(
             loss(guide, outcomes_of(held.y, finished(predicted), held.weights)) * held.weights.sum()

@@ -49,7 +49,7 @@ def chart(
     def y_at(values: Any) -> Any:
         return np.interp(np.asarray(values, float), up[0], (BOTTOM, TOP)).round(1)
 
-    named: list[tuple[float, str]] = list(enumerate(x_names))[:: 1 + len(x_names) // 10]
+    named = [(float(at), name) for at, name in enumerate(x_names)][:: 1 + len(x_names) // 10]
     return Chart(
         title,
         x_label,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from fairfit.config.params import DateOrder
@@ -67,6 +67,14 @@ def parse_date(text: str, order: DateOrder, near_year: int = 2000) -> datetime |
         return datetime(year, parts.month, parts.day, *parts.clock)
     except (ValueError, OverflowError):
         return None
+
+
+def from_number(text: str) -> datetime | None:
+    """In a column known to hold dates: 20240131, or a spreadsheet's count of days, 45322."""
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
+    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
+    return parse_date("-".join(compact.groups()), "day-first") if compact else None
 
 
 def is_date(text: str) -> bool:

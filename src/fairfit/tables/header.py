@@ -9,7 +9,7 @@ from fairfit import limits
 from fairfit.config.params import Reading
 from fairfit.errors import UserError
 from fairfit.tables.dates import is_date
-from fairfit.tables.labels import fold, tidy
+from fairfit.tables.labels import fold, name_key, tidy
 from fairfit.tables.numbers import MISSING, is_number
 from fairfit.tables.sources import Record
 
@@ -54,7 +54,24 @@ def find_header(head: list[Record], name: str, reading: Reading, known: Collecti
         cells = ["", *cells]
     elif filled(cells[width:]) or any(filled(row[len(cells) :]) for row in body):
         width = len(cells)
-    return Header((cells + [""] * width)[:width], frozenset([width, len(cells)]), at + 1)
+    under = 1 if _gives_units(head[at + 1 : at + 2], body[1:21]) else 0
+    return Header((cells + [""] * width)[:width], frozenset([width, len(cells)]), at + 1 + under)
+
+
+def _gives_units(first: list[Record], rest: list[list[str]]) -> bool:
+    """A line under the names that has words, such as kg, and no number where the table has them."""
+    if not first or len(rest) < 3 or len(first[0].cells) != len(rest[0]):
+        return False
+    cells = first[0].cells
+    typed = [j for j in range(min(len(cells), 50)) if _mostly_values([row[j] for row in rest])]
+    words = [j for j in typed if fold(cells[j]) not in MISSING]
+    others = [j for j, cell in enumerate(cells) if j not in typed and fold(cell) not in MISSING]
+    return (
+        _all_names(cells, typed)
+        and bool(words)
+        and (len(words) > 1 or not others)
+        and len(cells) > 2
+    )
 
 
 def _has_row_names(body: list[list[str]]) -> bool:
@@ -72,8 +89,10 @@ def _given_names(head: list[Record], names: list[str], width: int, name: str) ->
 
 
 def _row_with(known: Collection[str], head: list[Record]) -> int | None:
-    wanted = {fold(name) for name in known}
-    found = [len(wanted.intersection(map(fold, record.cells))) for record in head[:50] if wanted]
+    wanted = {name_key(name) for name in known}
+    found = [
+        len(wanted.intersection(map(name_key, record.cells))) for record in head[:50] if wanted
+    ]
     return found.index(max(found)) if found and max(found) > len(wanted) / 2 else None
 
 

@@ -22,7 +22,7 @@ from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
 from fairfit.tables.body import batch_rows, body_frames, origin
 from fairfit.tables.header import column_names, filled, find_header
-from fairfit.tables.labels import by_value, fold
+from fairfit.tables.labels import by_value, name_key
 from fairfit.tables.sources import Record, delimited, files_in, first_bytes, open_text
 from fairfit.tables.workbooks import as_cell, sheet_records
 from fairfit.wording import count
@@ -84,12 +84,12 @@ def stream_cells(
 
 
 def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
-    """Respell the columns that differ from a known name only in case or spacing."""
+    """Respell the columns that differ from a known name only in case or in what joins their words."""
     present = set(frame.columns)
-    wanted = {fold(name): name for name in known if name not in present}
+    wanted = {name_key(name): name for name in known if name not in present}
     if not wanted:
         return frame
-    names = [name if name in known else wanted.pop(fold(name), name) for name in frame.columns]
+    names = [name if name in known else wanted.pop(name_key(name), name) for name in frame.columns]
     return frame.set_axis(names, axis="columns")
 
 
@@ -139,7 +139,7 @@ def _table_frames(
     head = list(islice(records, 200))
     header = find_header(head, name, reading, known)
     if titles := sum(1 for record in head[: max(header.body - 1, 0)] if filled(record.cells)):
-        notes.append(f"{name}: left out {count(titles, 'line')} above the header.")
+        notes.append(f"{name}: left out {count(titles, 'line')} of titles or units.")
     return body_frames(chain(head[header.body :], records), header, name, notes)
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from fairfit.arrays import Array
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _NUMERAL = re.compile(r"-?\d{1,15}([.,]\d+)?")
 _TRUTHS = {"true": "1", "false": "0"}
 
@@ -22,7 +23,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Equal for two spellings that differ only in white space or letter case."""
-    return tidy(text).casefold()
+    return tidy(text).translate(HALF_WIDTH).casefold()
 
 
 def as_label(value: Any) -> str:
@@ -83,6 +84,11 @@ def _as_numeral(text: str) -> float | None:
 def name_words(name: str) -> list[str]:
     """The words of a column name: customerID and customer_id both give customer, id."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def name_key(name: str) -> str:
+    """Equal for Lot Area, lot_area and LotArea."""
+    return re.sub(r"[\s_.-]", "", fold(name))
 
 
 def commonest_spellings(cells: pd.Series) -> list[str]:

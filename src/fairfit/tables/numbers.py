@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from fairfit.config.params import DecimalMark
+from fairfit.tables.labels import HALF_WIDTH
 
 # Blank in a column of numbers, dates or booleans. In a category they may be real labels.
 _MISSING_WORDS = "na n/a n.a. nan nat <na> null none nil missing unknown \\n"
@@ -12,6 +13,7 @@ _MISSING_MARKS = "? - -- \u2013 \u2014 . .. #n/a #div/0! #value! #num! #ref! inf
 MISSING = frozenset(["", *_MISSING_WORDS.split(), *_MISSING_MARKS.split()])
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
+_ASCII = HALF_WIDTH | {0x2212: ord("-"), 0x2013: ord("-")}
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł)"
 _DRESSED = re.compile(
     rf"'?(?P<before>[-+(]?)\s*{_UNIT}?\s*(?P<inside>[-+(]?)"
@@ -32,7 +34,7 @@ _DIGITS = {"point": _digits(".", ","), "comma": _digits(",", ".")}
 
 def parse_number(text: str, mark: DecimalMark) -> float:
     """The number, or NaN where the text is not one."""
-    dressed = len(text) < 100 and _DRESSED.fullmatch(text.replace("\u2212", "-").strip())
+    dressed = len(text) < 100 and _DRESSED.fullmatch(text.translate(_ASCII).strip())
     digits = dressed and _DIGITS[mark].fullmatch(dressed["digits"])
     if not dressed or not digits:
         return math.nan

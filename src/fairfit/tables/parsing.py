@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,11 @@ def _dates(cells: pd.Series, column: Column) -> Array:
     span = [dates.parse_date(bound, order) for bound in column.seen.range or ()]
     years = [moment.year for moment in span if moment]
     near = sum(years) // len(years) if years else dates.middle_year(text.dropna().unique()[:20_000])
-    return by_value(text, lambda value: dates.parse_date(tidy(value), order, near), None, "M8[us]")
+
+    def parse(value: str) -> datetime | None:
+        return dates.parse_date(tidy(value), order, near) or dates.from_number(value)
+
+    return by_value(text, parse, None, "M8[us]")
 
 
 def _booleans(cells: pd.Series, column: Column) -> Array:
@@ -124,7 +129,7 @@ def _labels(cells: pd.Series, column: Column) -> Any:
             return found
         if not own:
             own.update((fold(each), each) for each in commonest_spellings(cells))
-        return own.get(text.casefold(), text)
+        return own.get(fold(text), text)
 
     codes, values = pd.factorize(cells.array)
     return pd.array([label(value) for value in values.tolist()], "str").take(codes, allow_fill=True)
