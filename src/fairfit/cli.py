@@ -73,6 +73,7 @@ def init(
     positive: Positive = None,
     id_column: Annotated[Text, _column("The column that names each row.", "--id")] = None,
     drop: Annotated[Texts, _column("A column not to learn from. May be repeated.")] = None,
+    keep: Annotated[Texts, _column("One to use though it looks like an id or a leak.")] = None,
     sensitive: Sensitive = None,
     time: Annotated[Text, _column("Test on the latest rows by this column.")] = None,
     group: Annotated[Text, _column("Keep each group's rows on one side.")] = None,
@@ -102,6 +103,7 @@ def init(
         time,
         group,
         drop or [],
+        keep or [],
         sensitive or [],
         effort,
     )
@@ -123,7 +125,8 @@ def redraft() -> None:
     from fairfit.files import load_text, save_text
     from fairfit.tables import schema_file
 
-    text, changes = schema_file.redraft(load_text("schema.yaml"), load_params().ingest)
+    reading = load_params().ingest
+    text, changes = schema_file.redraft(load_text("schema.yaml"), reading)
     save_text(text, "schema.yaml")
     say(
         "\n".join(

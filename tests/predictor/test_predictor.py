@@ -159,3 +159,11 @@ def test_an_output_is_replaced_only_by_a_whole_one(tmp_path):
     with pytest.raises(UserError):
         save_batches(failing(), tmp_path / "out.csv")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_yes_and_no_may_come_as_booleans(project):
+    table = houses(200).assign(town=lambda t: np.where(t["town"] == "Ash", "yes", "no"))
+    model = project(table, "price").run(train={"model": "linear"}).model()
+    pd.testing.assert_frame_equal(
+        model.predict(table.assign(town=table["town"] == "yes")), model.predict(table)
+    )

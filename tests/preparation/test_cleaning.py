@@ -137,3 +137,30 @@ def test_real_tables_lose_just_these_columns(project, name, target, gone):
     excluded = list(cleaned(project, public(name), target)["excluded"])
     assert len(excluded) == len(gone), excluded
     assert all(map(str.startswith, excluded, gone)), excluded
+
+
+@pytest.mark.parametrize("rows", [60, 2000])
+def test_a_class_that_is_a_threshold_on_a_rounded_number_is_a_leak(project, rows):
+    table = customers(rows).assign(
+        spend=lambda t: t["spend"].round(), outcome=lambda t: t["spend"] >= 50
+    )
+    assert list(cleaned(project, table, "outcome")["excluded"]) == ["spend"]
+
+
+def test_series_that_grow_together_are_not_leaks(project):
+    growth = np.random.default_rng(0).normal(1, 0.8, (2, 200)).cumsum(axis=1) + 50
+    table = pd.DataFrame({"people": growth[0], "output": growth[1], "logged": np.log(growth[1])})
+    assert list(cleaned(project, table, "output")["excluded"]) == ["logged"]
+
+
+def test_names_and_sizes_alone_do_not_make_an_identifier(project):
+    table = houses(600).drop(columns="house_id")
+    table = table.assign(
+        carotid=(RANDOM * 150).astype(int), day=range(1, 601), revenue=(2e8 + RANDOM * 7e8).round()
+    )
+    assert cleaned(project, table, "price")["excluded"] == {}
+
+
+def test_a_numbered_subject_is_the_key(project):
+    found = cleaned(project, customers(120).assign(subject=np.arange(120) // 8), "outcome")
+    assert (list(found["excluded"]), found["plan"]["key"]) == (["subject"], ["subject"])

@@ -101,3 +101,10 @@ def test_a_given_test_file_stays_whole_and_overlap_is_reported(project, here):
     )
     assert (len(made.table("train")), len(made.table("test"))) == (190, 110)
     assert "Overlap: 10 rows" in made.details("split")["notes"][0]
+
+
+@pytest.mark.parametrize("groups", [3, 4, 5, 6])
+def test_few_groups_are_split_and_the_verdict_admits_it(project, capsys, groups):
+    table = houses(100).assign(site=[f"{groups}-{row % groups}" for row in range(100)])
+    project(table, "price", group="site").run(train={"model": "linear"})
+    assert "too few to tell whether" in capsys.readouterr().out

@@ -51,6 +51,7 @@ def test_numbers_as_people_write_them(read, written, values):
         ["02139", "10001"],
         ["12345678901234567891", "2"],
         ["0", "1", "3+", "3+"],
+        ["4", "6"] * 20 + ["rotary"],
     ],
 )
 def test_labels_and_codes_stay_as_written(read, written):

@@ -34,7 +34,9 @@ def evaluate_on(predictor: Predictor, train: pd.DataFrame, tested: Outcomes, uni
         "rows": len(units),
         "train": all_scores(predictor.outcomes(train.iloc[sample_rows(len(train), 10_000)])),
         "baseline": all_scores(naive),
-        "against_baseline": asdict(gain) | {"verdict": verdict_on(metric, gain)},
+        "units": (distinct := len(np.unique(units))),
+        "against_baseline": asdict(gain)
+        | {"verdict": verdict_on(metric, gain) if distinct >= 5 else None},
     }
 
 

@@ -52,16 +52,17 @@ class Output:
     absent_odds: float
     log_offset: float | None  # the target was fitted as log(target + offset)
     log_ceiling: float
+    floor: float | None
 
     def apply(self, raw: Array) -> Array:
         if self.classes:
             odds = np.full((len(raw), self.classes), self.absent_odds)
             odds[:, self.present] = log_shares(raw)
             return odds
-        if self.log_offset is None:
-            return raw[:, 0]
-        amounts: Array = np.exp(np.minimum(raw[:, 0], self.log_ceiling)) - self.log_offset
-        return amounts
+        amounts: Array = raw[:, 0]
+        if self.log_offset is not None:
+            amounts = np.exp(np.minimum(amounts, self.log_ceiling)) - self.log_offset
+        return amounts if self.floor is None else np.maximum(amounts, self.floor)
 
 
 def log_shares(odds: Array) -> Array:

@@ -61,8 +61,15 @@ def _path(
     elif candidate.log_target:
         offset = 0.0 if course.examples.y.min() > 0 else 1.0
         examples = replace(examples, y=(y := np.log(y + offset)))
+    # A named model answers as its library does, even with a negative price.
+    floor = 0.0 if candidate.learner in LEARNERS and course.examples.y.min() >= 0 else None
     output = Output(
-        examples.classes, present.tolist(), float(np.log(0.5 / len(y))), offset, float(y.max() + 3)
+        examples.classes,
+        present.tolist(),
+        float(np.log(0.5 / len(y))),
+        offset,
+        float(y.max() + 3),
+        floor,
     )
 
     encoded = fit_encoding(candidate.encoding, examples, course.layout, course.seed)

@@ -57,7 +57,11 @@ def boost(problem: Problem, params: dict[str, Any]) -> Path:
     rounds = settings.pop("rounds")
     weights = problem.weights if np.ptp(problem.weights) else None
     data = lightgbm.Dataset(
-        problem.x, problem.y, weight=weights, categorical_feature=problem.categorical
+        problem.x,
+        problem.y,
+        weight=weights,
+        categorical_feature=problem.categorical,
+        params=settings,
     )
     booster = lightgbm.Booster(settings, data)
     watched, raw, done = as_trained(problem.watched), np.zeros(1), 0

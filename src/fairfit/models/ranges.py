@@ -76,7 +76,8 @@ def fit_ranges(course: Course, rows: Array, predictions: Array, level: float) ->
 
 def _fit_spread(course: Course, rows: Array) -> Member:
     candidate = Candidate("spread", "boost", "levels", _SPREAD_MODEL, step=100)
-    return fit_member(replace(course, examples=course.examples.take(rows)), candidate)
+    member = fit_member(replace(course, examples=course.examples.take(rows)), candidate)
+    return replace(member, output=replace(member.output, floor=None))
 
 
 def _conformal(surprises: Array, level: float) -> float:

@@ -79,9 +79,6 @@ class Predictor:
         matrix = self.ensemble.layout.matrix(featured)
         scores = self.ensemble.scores_of(matrix) if len(table) else self.scores(self.typical(1))[:0]
 
-        result: dict[str, Any] = (
-            {plan.id: cells[plan.id].array} if plan.id and plan.id in cells else {}
-        )
         answers = answers_of(scores, self.threshold)
         figures: dict[str, Any] = {
             "prediction": plan.labels()[answers] if plan.classes else _rounded(answers)
@@ -100,14 +97,16 @@ class Predictor:
             bounds = self.ranges.around(scores, own) if len(table) else (scores, scores)
             figures["lower"], figures["upper"] = map(_rounded, bounds)
 
-        figures["warning"] = pd.array(self._warnings(table, bad), "str")
+        figures["warning"] = pd.array(self._warnings(table, bad, scores), "str")
         if reasons:
             figures |= reasons_for(
                 table, self.typical(1), self.scores, self.threshold, self.record.importance
             )
-        return pd.DataFrame(result | figures, cells.index), table
+        if plan.id and plan.id in cells:
+            figures = {plan.id + " (id)" * (plan.id in figures): cells[plan.id].array} | figures
+        return pd.DataFrame(figures, cells.index), table
 
-    def _warnings(self, table: pd.DataFrame, bad: list[BadCell]) -> Array:
+    def _warnings(self, table: pd.DataFrame, bad: list[BadCell], scores: Array) -> Array:
         found: dict[int, dict[str, str]] = defaultdict(dict)
         for each in bad:
             found[each.row][each.column] = (
@@ -119,6 +118,11 @@ class Predictor:
                 blanks[row].append(name)
         for row, name, sentence in self.familiarity.warnings(table):
             found[row].setdefault(name, sentence)
+        if self.ranges and self.ranges.floor is not None:
+            for row in np.flatnonzero(scores < self.ranges.floor).tolist():
+                found[row][self.plan.target] = (
+                    f"{self.plan.target} was never below zero in training"
+                )
         warnings = np.full(len(table), "", object)
         for row in found.keys() | blanks.keys():
             sentences = list(found[row].values())

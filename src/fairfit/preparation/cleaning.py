@@ -53,7 +53,7 @@ def clean_table(table: pd.DataFrame, columns: Mapping[str, Column], params: Para
         reasons = some([f"{name} is {reason}" for name, reason in excluded.items()])
         raise UserError(
             f"No column is left to learn from: {reasons or 'there is only the target'}. "
-            "To use a column all the same, list it in clean.keep."
+            "To use a column all the same, list it in clean.keep (--keep)."
         )
     if settings.missing == "drop_rows":
         table = _without(table, table[features].isna().any(axis=1), "a feature is blank", dropped)
@@ -152,7 +152,8 @@ def guess_task(target: pd.Series) -> Literal["regression", "classification"]:
     if kind_of(present) != "number" or distinct <= 2:
         return "classification"
     few_codes = distinct <= min(10, len(present) / 5) and (present % 1 == 0).all()
-    return "classification" if few_codes else "regression"
+    counts = few_codes and distinct > 4 and present.max() - present.min() >= distinct
+    return "classification" if few_codes and not counts else "regression"
 
 
 def target_classes(target: pd.Series, task: Task, dropped: Mapping[str, int]) -> list[str]:

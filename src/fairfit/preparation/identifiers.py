@@ -15,9 +15,8 @@ _COUNTER_NAME = re.compile(
     r"column 1|unnamed.*|row ?(id|no|names?|num|number)?|index|idx|order|obs|s[lr]? ?no"
 )
 _PEOPLE = r"customer|cust|client|user|patient|person|subject|member|account|student|employee"
-_ORDINARY_WORDS = re.compile(
-    r"(pa|val|b|ac|gr|hum|sol|liqu|flu|lip|hybr|cov|ro|rap|vo|m)id$|^k?aid$"
-)
+_RECORDS = r"p|hh|household|passenger|order|case|record|row|loan|session|transaction|item|product"
+_SCALES = {"age", "year", "month", "week", "day", "hour", "time", "period", "dose"}
 
 
 def distinct_rows(table: pd.DataFrame, most: int = 50_000) -> pd.DataFrame:
@@ -33,9 +32,9 @@ def _whole_numbers(values: pd.Series) -> bool:
 
 def _named_as_id(name: str) -> bool:
     words = name_words(name) or [""]
-    joined = words[-1].endswith("id") and not _ORDINARY_WORDS.search(words[-1])
+    joined = re.fullmatch(rf"({_PEOPLE}|{_RECORDS})id", words[-1])
     person = re.fullmatch(rf"({_PEOPLE}) ?({'|'.join(_WEAK_ID_WORDS)})", " ".join(words))
-    return joined or bool(person) or not _ID_WORDS.isdisjoint({words[0], words[-1]})
+    return bool(joined or person) or not _ID_WORDS.isdisjoint({words[0], words[-1]})
 
 
 def is_counter(values: pd.Series) -> bool:
@@ -50,7 +49,7 @@ def is_counter(values: pd.Series) -> bool:
         return bool(values.min() <= 0.1 * span + 1 or values.is_monotonic_increasing)
     from_the_start = 0 <= values.min() <= 1 + 0.002 * span
     numbered = _named_as_id(name) or words[-1] in _WEAK_ID_WORDS
-    in_order = from_the_start and values.is_monotonic_increasing
+    in_order = from_the_start and values.is_monotonic_increasing and _SCALES.isdisjoint(words)
     return bool((in_order or (numbered and from_the_start)) and span <= 1.05 * len(values))
 
 
@@ -62,8 +61,9 @@ def is_identifier(values: pd.Series) -> bool:
     if distinct < 10 or not (whole or kind_of(present) == "category"):
         return False
     words = name_words(name) or [""]
-    if re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words)) and distinct >= 20:
-        return not whole or _named_as_id(name) or distinct > 0.95 * len(present)
+    of_people = re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words))
+    if of_people and (whole or distinct >= 20):
+        return True
     if _named_as_id(name):
         return bool(distinct >= len(present) / 5)
     if distinct < 0.95 * len(present):
@@ -72,13 +72,7 @@ def is_identifier(values: pd.Series) -> bool:
         # Times of day, durations and amounts with units hold information, however they differ.
         measured = present.head(200).str.match(r"-?\d+([.:]\d+| ?[a-zA-Z°]{1,4}\b)(?![-\w])")
         return bool(measured.mean() < 0.9)
-    same_width = present.min() >= 10**7 and len(str(int(present.min()))) == len(
-        str(int(present.max()))
-    )
-    spread_out = present.max() > 5 * present.min() and present.median() < 3 * present.min()
-    return bool(
-        words[-1] in _WEAK_ID_WORDS or (same_width and present.min() >= 10**8 and not spread_out)
-    )
+    return words[-1] in _WEAK_ID_WORDS
 
 
 def content_columns(table: pd.DataFrame, target: str) -> list[str]:

@@ -30,7 +30,10 @@ def find_leaks(
         reason = _blank_gives_away(x, kind, y, classes)
         if not reason and kind != "text":
             ordered = kind != "category" and values.nunique() > _FEW_VALUES
-            if _determines_class(x, ordered, y) if classes else _determines_rank(x, ordered, ranks):
+            exact = (
+                _determines_class(x, ordered, y) if classes else _determines_rank(x, ordered, ranks)
+            )
+            if exact and (classes or not ordered or not _only_trend_together(x, y)):
                 reason = "it is a copy of the target, or determines it almost exactly"
             elif not classes and _is_bands_of(x, y):
                 reason = "it is the target cut into bands"
@@ -58,10 +61,13 @@ def _blank_gives_away(x: Array, kind: Kind, y: Array, classes: list[str]) -> str
     sizes = np.bincount(labels, minlength=len(names))
     smaller = np.minimum(sizes, len(y) - sizes)
     for pattern, marked in patterns.items():
-        wrong = marked.sum() + sizes - 2 * np.bincount(labels[marked], minlength=len(names))
+        both = np.bincount(labels[marked], minlength=len(names))
+        wrong = marked.sum() + sizes - 2 * both
         errors = np.where(
             smaller >= _LEAST_ROWS, ratio(np.minimum(wrong, len(y) - wrong), smaller), 1
         )
+        # Errors count half where the pattern has no exception in one direction.
+        errors[(both == 0) | (both == sizes) | (both == marked.sum())] /= 2
         if errors.min() <= 0.05:
             return f"its being {pattern} tells whether the target is {names[errors.argmin()]}"
     return None
@@ -80,12 +86,14 @@ def _neighbours(x: Array) -> Array:
 def _determines_class(x: Array, ordered: bool, y: Array) -> bool:
     blind_errors = len(y) - np.bincount(y).max()
     present = ~np.isnan(x)
+    counts = pd.DataFrame({"x": x, "y": y}).value_counts(dropna=False)
+    best = counts[~counts.index.get_level_values("x").duplicated()].sort_index()
     if ordered:
-        errors = (y[_neighbours(x)] != y)[present].sum() - (len(np.unique(y)) - 1)
-        errors += (~present).sum() - np.bincount(y[~present], minlength=1).max()
+        # Along the number, the class should change no more often than there are classes.
+        along = best.index.get_level_values("y")[best.index.get_level_values("x").notna()]
+        strays = max((np.diff(along) != 0).sum() - (len(np.unique(y)) - 1), 0) / 2
+        errors = len(y) - best.sum() + strays * present.sum() / len(along)
     else:
-        counts = pd.DataFrame({"x": x, "y": y}).value_counts(dropna=False)
-        best = counts.groupby(level="x", dropna=False).max()
         errors = len(y) - best[best > 1].sum()  # a value seen once proves nothing
     # Blank cells hide the label in some rows, and do not make a copy of it honest.
     if errors > _MISLABELLED * blind_errors and 0.2 < present.mean() < 1:
@@ -110,6 +118,15 @@ def _determines_rank(x: Array, ordered: bool, ranks: Array) -> bool:
     return bool(
         spare >= max(_LEAST_ROWS, len(x) / 4) and within / spare <= _UNEXPLAINED * ranks.var()
     )
+
+
+def _only_trend_together(x: Array, y: Array) -> bool:
+    """Any two series that grow over the years agree in rank. A copy agrees in each step too."""
+    steps = pd.DataFrame({"x": x, "y": y}).dropna().diff().dropna()
+    trending = abs(pd.Series(y).rank().corr(pd.Series(range(len(y))))) > 0.95
+    sorted_by_target = (steps["y"] >= 0).all() or (steps["y"] <= 0).all()
+    agreement = (np.sign(steps["x"]) * np.sign(steps["y"]))[steps["y"] != 0].mean()
+    return bool(trending and not sorted_by_target and abs(agreement) < 0.98)
 
 
 def _is_bands_of(x: Array, y: Array) -> bool:
@@ -145,9 +162,15 @@ def _arithmetic_leaks(table: pd.DataFrame, y: Array) -> dict[str, str]:
     factors = list(table.columns[positive][found])
     if not factors:
         return {}
-    # In price = area * price per area, the computed column has the most distinct values.
-    computed = max(factors, key=lambda name: table[name].nunique())
+    # In price = area * price per area, the computed column has the longest decimals.
+    computed = max(factors, key=lambda name: _decimals(table[name]))
     return {computed: f"a leak: the target is a product or ratio of {some(factors, _MOST_PARTS)}"}
+
+
+def _decimals(values: pd.Series) -> tuple[int, int]:
+    some_values = values.dropna().head(200)
+    places = sum(len(f"{value:.7g}".partition(".")[2]) for value in some_values)
+    return places, some_values.nunique()
 
 
 def _signed_sum(x: Array, y: Array, slack: Array) -> list[int]:

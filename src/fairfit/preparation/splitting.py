@@ -64,6 +64,17 @@ def split_rows(table: pd.DataFrame, plan: Plan, split: Split) -> tuple[Sides, li
     return sides, notes
 
 
+def even_seed(units: Array, split: Split) -> int:
+    """The first seed that puts about `test_size` of the rows in the test: with few units, a hash
+    can put none there. No label is looked at."""
+    seeds = range(split.seed, split.seed + 50)
+
+    def miss(seed: int) -> float:
+        return abs(float((lottery(units, seed) < split.test_size).mean()) - split.test_size)
+
+    return next((seed for seed in seeds if miss(seed) <= 0.08), None) or min(seeds, key=miss)
+
+
 def _strata(y: Array, plan: Plan) -> Array:
     return y if plan.classes else np.searchsorted(np.quantile(y, [0.2, 0.4, 0.6, 0.8]), y)
 
@@ -123,7 +134,7 @@ def past_and_future(times: Array, units: Array, cut: float, split: Split) -> Sid
 def make_folds(
     table: pd.DataFrame, units: Array, plan: Plan, split: Split, folds: int, seed: int
 ) -> list[Sides]:
-    if split.method == "time":
+    if split.method == "time" and table[split.time].nunique() > 1:
         found = _folds_in_time(as_floats(table[split.time]), units, split, folds)
     else:
         found = _shuffled_folds(units, plan.truth(table) if plan.classes else None, folds, seed)

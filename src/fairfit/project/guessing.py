@@ -11,7 +11,8 @@ from fairfit.files import Json
 from fairfit.preparation.cleaning import clean_table, guess_task
 from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import choose_key, ranked_identifiers
-from fairfit.preparation.splitting import split_rows
+from fairfit.preparation.splitting import even_seed, split_rows
+from fairfit.preparation.units import units_of
 from fairfit.project.requirements import REQUIREMENTS
 from fairfit.tables.drafting import spike, with_seen
 from fairfit.tables.labels import fold
@@ -34,6 +35,7 @@ class Wishes:
     time: str | None = None
     group: str | None = None
     drop: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
     sensitive: list[str] = field(default_factory=list)
     effort: str = "fast"
 
@@ -63,10 +65,10 @@ def guess_settings(
     ids = (
         [wishes.id]
         if wishes.id
-        else [name for name in found if name not in (wishes.time, wishes.group)]
+        else [name for name in found if name not in (wishes.time, wishes.group, *wishes.keep)]
     )
     key, together = choose_key(table, target, ids)
-    if wishes.time and wishes.time not in key:
+    if wishes.time and wishes.time not in (*key, target):
         key.append(wishes.time)  # the same customer at a later time is a new case
     settings: Json = {
         "code": REQUIREMENTS,
@@ -77,7 +79,7 @@ def guess_settings(
         }
         | {"id": next(iter(ids), None), "weight": wishes.weight},
         "ingest": ingest.model_dump(exclude_defaults=True),
-        "clean": {"drop": wishes.drop},
+        "clean": {"drop": wishes.drop, "keep": wishes.keep},
         "split": (
             {
                 "method": "given" if test_file else "time" if wishes.time else "stable",
@@ -95,6 +97,11 @@ def guess_settings(
     }
     params = checked(Params, settings, "fairfit init")
     cleaned = clean_table(table, columns, params)
+    if params.split.method == "stable":
+        settings["split"]["seed"] = even_seed(
+            units_of(cleaned.table, cleaned.plan, params.split), params.split
+        )
+        params = checked(Params, settings, "fairfit init")
     said = split_rows(cleaned.table, cleaned.plan, params.split)[1]
 
     classes = cleaned.plan.classes
@@ -131,7 +138,7 @@ def _with_real_names(wishes: Wishes, names: list[str]) -> Wishes:
     }
     several = {
         option: [real(option, name) for name in getattr(wishes, option)]
-        for option in ("drop", "sensitive")
+        for option in ("drop", "keep", "sensitive")
     }
     changes: Json = {**single, **several}
     return replace(wishes, **changes)

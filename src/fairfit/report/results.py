@@ -51,6 +51,8 @@ class Results:
         verdict = self.scores["against_baseline"]["verdict"]
         if verdict == "better":
             return "The model is better than the baseline, a naive guess, beyond chance."
+        if verdict is None:
+            return "The test rows are too few to tell whether the model beats the baseline."
         tail = "it is worse" if verdict == "worse" else "the difference is within chance"
         return f"The model is no better than the baseline, a naive guess: {tail}."
 
@@ -97,9 +99,12 @@ class Results:
                 f" {figure(future['future']['value'])}, against"
                 f" {figure(future['shuffled']['value'])} shuffled. To predict ahead, split by time."
             )
-        if self.scores["rows"] < 100:
+        if (units := self.scores["units"]) < 100:
+            cases = count(units, "group" if self.params.split.group else "distinct case")
+            found.append(f"The test rows hold only {cases}, so the interval is itself rough.")
+        if self.scores["test"].get("accuracy", self.scores["test"].get("r2", 0)) > 0.999:
             found.append(
-                f"With only {count(self.scores['rows'], 'test row')}, the interval is itself rough."
+                "The score is all but perfect. Make sure that no column gives the answer away."
             )
         return [*found, *self.stages["split"]["notes"], *self.stages["train"]["notes"]]
 

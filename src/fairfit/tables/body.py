@@ -31,7 +31,8 @@ def body_frames(
     records: Iterator[Record], header: Header, name: str, notes: list[str]
 ) -> Iterator[pd.DataFrame]:
     """Frames indexed by file, line and fault. A row of the wrong width has a fault and no cells."""
-    size, blank, repeated = batch_rows(len(header.cells)), 0, 0
+    width = len(header.cells)
+    size, blank, repeated = batch_rows(width), 0, 0
     batch, whole = list(islice(records, size)), True
     while True:
         following = list(islice(records, size))
@@ -42,7 +43,12 @@ def body_frames(
                 lines = some(sorted(foot))
                 notes.append(f"{name}: left out a total or notes under the table (line {lines}).")
                 batch = [record for record in batch if record.line not in foot]
-        rows = [record for record in batch if any(map(str.strip, record.cells))]
+        # In a table of one column, "" is how a row with a blank cell is written.
+        rows = [
+            each
+            for each in batch
+            if any(map(str.strip, each.cells)) or len(each.cells) == width == 1
+        ]
         kept = [record for record in rows if record.cells != header.cells]
         blank, repeated = blank + len(batch) - len(rows), repeated + len(rows) - len(kept)
         yield _frame(kept, header, name)

@@ -11,7 +11,7 @@ from fairfit.config.params import Reading
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.dates import is_date
 from fairfit.tables.ingestion import Cells
-from fairfit.tables.labels import as_label, commonest_spellings, fold, tidy
+from fairfit.tables.labels import as_label, commonest_spellings, fold, name_key, tidy
 from fairfit.tables.numbers import MISSING, PLAIN, is_number
 from fairfit.tables.parsing import TRUTHS, BadCell, parse_cells
 from fairfit.tables.schema import Column, Kind, Seen
@@ -71,19 +71,27 @@ def _stray_words(misfits: pd.Series, fits: int, variety: int) -> list[str] | Non
     share = misfits.sum() / max(misfits.sum() + fits, 1)
     if not fits:
         return None
-    if share <= 0.01 or (misfits.sum() == 1 and fits >= 4):
+    coded = any(re.search(r"^[A-Za-z]+\W?\d|^\d+[A-Z]$", text) for text in misfits.index)
+    if coded and misfits.max() > 2:
+        return None
+    if share <= 0.01:
         return []
-    if variety <= 20:
+    if variety <= min(20, fits / 2) or fits < 4:
         return None
     words = misfits[[not re.search(r"\d", text) for text in misfits.index]]
     words = words[words > 1]
-    if len(words) <= 3 and misfits.sum() - words.sum() <= 0.01 * fits and share <= 0.8:
+    if (
+        len(words) <= 3
+        and misfits.sum() - words.sum() <= 0.01 * fits
+        and share <= 0.8 * (variety > 20)
+    ):
         return sorted(words.index)
-    coded = any(re.match(r"[A-Za-z]+\W?\d", text) for text in misfits.index)
-    return [] if share <= 0.1 and not coded else None
+    return [] if (share <= 0.1 or misfits.sum() == 1) and not coded else None
 
 
 def _is_prose(sample: pd.Series) -> bool:
+    if re.fullmatch(r"(row|full|customer|patient|passenger)?names?", name_key(str(sample.name))):
+        return False
     distinct = sample.drop_duplicates()
     texts = distinct.head(500).tolist()
     # Chinese and Japanese have no spaces, so two of their characters count as a word.

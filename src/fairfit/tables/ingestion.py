@@ -84,7 +84,7 @@ def stream_cells(
 
 
 def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
-    """Respell the columns that differ from a known name only in case or in what joins their words."""
+    """Respell the columns that differ from a known name only in case or in the joins."""
     present = set(frame.columns)
     wanted = {name_key(name): name for name in known if name not in present}
     if not wanted:

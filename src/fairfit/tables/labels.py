@@ -14,7 +14,7 @@ from fairfit.arrays import Array
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _NUMERAL = re.compile(r"-?\d{1,15}([.,]\d+)?")
-_TRUTHS = {"true": "1", "false": "0"}
+_TRUTHS = {"true": "1", "yes": "1", "y": "1", "false": "0", "no": "0", "n": "0"}
 
 
 def tidy(text: str) -> str:
@@ -56,14 +56,20 @@ class Spellings:
     def __init__(self, known: Iterable[str]) -> None:
         self._exact = {label: label for label in known}
         self._folded = {fold(label): label for label in reversed(self._exact)}
-        self._numeric = {_as_numeral(label): label for label in self._exact}
+        yes_or_no = all(text in _TRUTHS or text in ("0", "1", "") for text in self._folded)
+        self._synonyms = _TRUTHS if yes_or_no else {}
+        self._numeric = {self._as_numeral(label): label for label in self._exact}
         self._numeric.pop(None, None)
+
+    def _as_numeral(self, text: str) -> float | None:
+        text = self._synonyms.get(text.casefold(), text)
+        return float(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else None
 
     def find(self, text: str) -> str | None:
         if text in self._exact:
             return text
         # A spreadsheet turns the code 020 into 20, and a data frame turns it into 20.0.
-        return self._folded.get(fold(text)) or self._numeric.get(_as_numeral(text))
+        return self._folded.get(fold(text)) or self._numeric.get(self._as_numeral(text))
 
     def positions(self, cells: pd.Series, blank: int, unknown: int) -> Array:
         """Each cell's position among the known labels."""
@@ -74,11 +80,6 @@ class Spellings:
             return unknown if label is None else position[label]
 
         return by_value(cells, locate, blank, np.int32)
-
-
-def _as_numeral(text: str) -> float | None:
-    text = _TRUTHS.get(text.casefold(), text)
-    return float(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else None
 
 
 def name_words(name: str) -> list[str]:

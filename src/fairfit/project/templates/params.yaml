@@ -20,7 +20,7 @@ validate:
 clean:
   features: []  # empty means all
   drop: {{ p.clean.drop | yaml }}
-  keep: []  # columns to use though they look like identifiers or leaks
+  keep: {{ p.clean.keep | yaml }}  # columns to use though they look like identifiers or leaks
   filter: null  # such as "price > 1000 and `Lot Area` < 50000"
   derive: []  # such as [{name: age, value: "sold - built"}]
   missing: impute  # or drop_rows
@@ -28,7 +28,7 @@ clean:
 split:
   method: {{ p.split.method }}  # stable, random, stratified, time or given
   test_size: 0.25
-  seed: 42
+  seed: {{ p.split.seed }}
   key: {{ p.split.key | yaml }}  # rows that are equal in these are the same case
   duplicates: {{ p.split.duplicates }}  # together, or apart where equal rows are different cases
   group: {{ p.split.group | yaml }}  # such as a customer, whose rows all stay on one side
