@@ -73,7 +73,10 @@ def judge(claims: list[Claim], extra_criteria: Collection[str]) -> tuple[str, li
         for claim in claims
     ]
     rank = {"fail": 0, "inconclusive": 1, "pass": 2, TOO_FEW: 3}
-    findings.sort(key=lambda each: (not each["counts"], rank[each["status"]], -each["severity"]))
+    # A pair of columns mostly repeats what one of them shows, so pairs come after.
+    findings.sort(
+        key=lambda f: (not f["counts"], rank[f["status"]], "&" in f["id"], -f["severity"])
+    )
     statuses = {each["status"] for each in findings if each["counts"]} - {TOO_FEW}
     return min(statuses, key=rank.__getitem__, default="inconclusive"), findings
 

@@ -57,27 +57,20 @@ class Results:
         return f"The model is no better than the baseline, a naive guess: {tail}."
 
     def in_plain_words(self) -> str:
-        test, naive, plan = self.scores["test"], self.scores["baseline"], self.plan
+        scores, plan = self.scores, self.plan
         if not plan.classes:
-            share = self.scores["mae_share_of_mean"]
-            size = f" ({percent(share)} of the mean)" if share is not None else ""
-            return (
-                f"Its predictions of {plan.target} are off by {figure(test['mae'])} on"
-                f" average{size}, where the naive guess is off by {figure(naive['mae'])}."
-                f" {percent(self.scores['within_tolerance'])} of them are within"
-                f" {self.scores['tolerance']} of the truth."
-            )
-        words = (
-            f"It is right for {percent(test['accuracy'])} of rows, where always giving the"
-            f" commonest answer is right for {percent(naive['accuracy'])}."
+            share = scores["mae_share_of_mean"]
+            size = "" if share is None else f"The average error is {percent(share)} of the mean. "
+            close = percent(scores["within_tolerance"])
+            return f"{size}{close} of predictions are within {scores['tolerance']} of the truth."
+        if len(plan.classes) > 2:
+            found = percent(scores["test"]["balanced_accuracy"])
+            return f"On average it finds {found} of the rows of each class."
+        recall, precision = (percent(scores["test"][name]) for name in ("recall", "precision"))
+        return (
+            f"It finds {recall} of the rows where {plan.target} is {plan.classes[1]!r}, "
+            f"and is right {precision} of the times it says so."
         )
-        if len(plan.classes) == 2:
-            words += (
-                f" It finds {percent(test['recall'])} of the rows where {plan.target} is"
-                f" {plan.classes[1]!r}, and is right {percent(test['precision'])} of the times it"
-                " says so."
-            )
-        return words
 
     def test_rows(self) -> str:
         return (
@@ -144,7 +137,7 @@ def bias_sentence(bias: Json) -> str:
         return f"Every gap in {checks} is shown to be within the limit."
     if bias["sensitive"]:
         return "Nothing could be checked: the groups are too few or too small to tell."
-    return "Nothing was checked: no sensitive column is named."
+    return "No group was checked: no sensitive column is named."
 
 
 def bias_lines(bias: Json, most: int) -> list[str]:

@@ -11,7 +11,7 @@ from fairfit.config.params import Reading
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.dates import is_date
 from fairfit.tables.ingestion import Cells
-from fairfit.tables.labels import as_label, commonest_spellings, fold, name_key, tidy
+from fairfit.tables.labels import as_label, commonest_spellings, fold, name_key, name_words, tidy
 from fairfit.tables.numbers import MISSING, PLAIN, is_number
 from fairfit.tables.parsing import TRUTHS, BadCell, parse_cells
 from fairfit.tables.schema import Column, Kind, Seen
@@ -108,9 +108,11 @@ def with_seen(column: Column, values: pd.Series) -> Column:
         seen["range"] = (as_label(present.min()), as_label(present.max()))
     if column.kind == "number":
         sizes = present[present != 0].abs()
-        grows = len(sizes) > 0 and (sizes % 1 == 0).all() and sizes.is_unique
+        whole = len(sizes) > 0 and (sizes % 1 == 0).all()
+        grows = whole and sizes.is_unique
         counter = grows and (sizes.is_monotonic_increasing or np.ptp(sizes) < 3 * len(sizes))
-        if len(sizes) >= 20 and sizes.nunique() >= 10 and not counter:
+        counter = counter or "id" in name_words(str(values.name))
+        if len(sizes) >= 20 and sizes.nunique() >= 10 and not (counter and whole):
             seen["sizes"] = [float(f"{size:.3g}") for size in sizes.quantile([0.05, 0.5, 0.95])]
     # Values that hardly repeat are rows' own, such as names, and the schema goes into git.
     if column.kind == "category" and present.nunique() <= min(MOST_LEVELS, len(present) / 2):

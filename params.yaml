@@ -1,0 +1,65 @@
+# Every choice that shapes the result. Edit it and run `dvc repro`, or try one: dvc exp run -S train.model=tree
+code: src/fairfit  # every stage reruns when this changes
+
+task:
+  target: "SalePrice"
+  type: regression  # regression or classification
+  positive: null  # of two classes, the one to find
+  id: "PID"  # copied to the predictions
+  weight: null  # a column of sample weights
+
+ingest:
+  source: "data/raw/ames.csv"  # a file, a folder of files or a URL
+
+validate:
+  max_bad_rows: 0.01  # the share of rows that may be set aside
+
+clean:
+  features: []  # empty means all
+  drop: []
+  keep: []  # columns to use though they look like identifiers or leaks
+  filter: null  # such as "price > 1000 and `Lot Area` < 50000"
+  derive: []  # such as [{name: age, value: "sold - built"}]
+  missing: impute  # or drop_rows
+
+split:
+  method: stable  # stable, random, stratified, time or given
+  test_size: 0.25
+  seed: 42
+  key: ["PID"]  # rows that are equal in these are the same case
+  duplicates: together  # together, or apart where equal rows are different cases
+  group: null  # such as a customer, whose rows all stay on one side
+  time: null  # for the method time
+  test_file: null  # for the method given: a file in the folder ingest.source
+
+train:
+  model: auto  # or one or a list of baseline, linear, ridge, lasso, logistic, knn, tree, forest, extra_trees, boosting
+  params: {}  # for a named model, such as {max_leaf_nodes: 64}
+  search: {}  # such as {max_leaf_nodes: [4, 16, 64]}
+  metric: auto  # rmse or log_loss
+  folds: 5
+  seed: 42
+  target_transform: auto  # auto, none or log
+  effort: fast  # fast or thorough
+  decision: {threshold: 0.5}  # threshold, best, recall, top or costs
+  interval: 0.9  # how often a predicted range should hold the truth
+  mitigate: {reweight: [], mask: false}  # such as reweight: [sex]
+
+evaluate:
+  tolerance: 10%  # what counts as close for an amount, in percent or in units
+
+bias_check:
+  sensitive: ["Neighborhood"]
+  tolerance: 0.1  # the largest gap between a group and the rest
+  criteria: []  # more measures that count, such as selection_rate
+
+report:  # for the model card, in your own words
+  use: null
+  not_for: null
+  error_cost: null  # and who bears it
+  biases: {historical: null, representation: null, measurement: null, aggregation: null, evaluation: null, deployment: null}
+  feedback: null  # how the model's use could shape later data
+
+check:
+  limits: []  # such as [{metric: test.mae, max: 20000}]
+  accepted: []  # bias findings that you accept: [{id: ..., reason: ...}]
