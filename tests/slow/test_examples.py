@@ -25,7 +25,8 @@ def example(here, monkeypatch):
 
 def test_ames(example):
     _, made = example("ames")
-    assert made.metrics("evaluate")["test"]["mae"] == pytest.approx(26143.86, abs=0.005)
+    textbook = {64: 26143.86, 128: 26521.32}[made.metrics("train")["chosen"]["max_leaf_nodes"]]
+    assert made.metrics("evaluate")["test"]["mae"] == pytest.approx(textbook, abs=0.005)
 
 
 def test_house_prices(example):

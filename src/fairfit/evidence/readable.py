@@ -70,13 +70,14 @@ def _words(member: Member, linear: Network, layout: Layout, outputs: list[str]) 
         for each in layout.vocabularies.values()
         for term in [*each.terms, *[None] * len(each.pieces)]
     ]
-    named: list[str | None] = []
-    for block in member.blocks if terms else ():
-        if isinstance(block, Words):
-            named += [terms[column] for column in block.columns]
+    blocks = [block for block in member.blocks if isinstance(block, Words)]
+    if not blocks:
+        return []
+    named = [terms[column] for block in blocks for column in block.columns]
     # Words come after all other columns. Pieces of words mean nothing to a reader.
     whole = np.flatnonzero([name is not None for name in named])
     weights = linear.weights[0][len(linear.weights[0]) - len(named) :]
+    weights = weights * np.concatenate([block.weights for block in blocks])[:, None]
     found = []
     for output, column in zip(outputs[:6] if len(whole) else [], weights.T, strict=False):
         order = whole[np.argsort(column[whole], kind="stable")]

@@ -1,6 +1,7 @@
 """How sure a score is: a bootstrap that draws whole units."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -22,10 +23,15 @@ class Estimate:
 
 def resampling(units: Array, weights: Array) -> Sums:
     codes, distinct = pd.factorize(units, sort=True)
-    random, width = np.random.default_rng(0), min(len(distinct), _MOST_BLOCKS)
-    blocks = (random.permutation(len(distinct)) % width)[codes]
-    draws = random.multinomial(width, np.full(width, 1 / width), DRAWS).astype(float)
-    return Sums(weights, blocks, draws)
+    width = min(len(distinct), _MOST_BLOCKS)
+    blocks = (np.random.default_rng(0).permutation(len(distinct)) % width)[codes]
+    return Sums(weights, blocks, _draws(width))
+
+
+@lru_cache(maxsize=2)
+def _draws(width: int) -> Array:
+    picks = np.random.default_rng(1).integers(0, width, (DRAWS, width))
+    return np.array([np.bincount(each, minlength=width) for each in picks], float)
 
 
 def estimates(outcomes: Outcomes, units: Array) -> dict[str, Estimate]:
@@ -55,8 +61,11 @@ def estimates(outcomes: Outcomes, units: Array) -> dict[str, Estimate]:
 def difference(metric: str, old: Outcomes, new: Outcomes, sums: Sums) -> Estimate:
     """`new` less `old` on the same rows, with a paired 95% interval."""
     compute = METRICS[metric].compute
-    value = score(metric, new) - score(metric, old)
-    drawn = compute(new, sums) - compute(old, sums)
+    before, after = score(metric, old), score(metric, new)
+    value, drawn = after - before, compute(new, sums) - compute(old, sums)
+    if metric in ("rmse", "rmsle") and before + after:
+        # Judged on the squares: a root hides how much a few large errors weigh.
+        drawn = (compute(new, sums) ** 2 - compute(old, sums) ** 2) / (before + after)
     drawn = drawn[np.isfinite(drawn)]
     margin = _t_quantile(sums.draws.shape[1]) * drawn.std() if len(drawn) else np.nan
     return Estimate(value, value - margin, value + margin)

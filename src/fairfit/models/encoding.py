@@ -202,13 +202,23 @@ def _text_frequencies(encoding: Encoding) -> Array:
 
 def _all_words(encoding: Encoding) -> None:
     texts = _text_frequencies(encoding)
-    rarity = np.log((1 + len(encoding.examples.y)) / (1 + texts)) + 1
+    weights = _word_weights(encoding.examples, texts).astype(np.float32)
     start = 0
     for vocabulary in encoding.layout.vocabularies.values():
         for size in (len(vocabulary.terms), len(vocabulary.pieces)):
             columns = start + np.flatnonzero(texts[start : start + size] > 1)
-            encoding.add(Words(columns, rarity[columns].astype(np.float32), length=3))
+            encoding.add(Words(columns, weights[columns], length=3))
             start += size
+
+
+def _word_weights(examples: Examples, texts: Array) -> Array:
+    """For two classes, how much likelier a term is in one of them; otherwise how rare it is."""
+    weights: Array = np.log((1 + len(examples.y)) / (1 + texts)) + 1
+    if examples.classes == 2:
+        present = examples.matrix.counts.sign().T
+        no, yes = (present @ (examples.weights * (examples.y == each)) + 1 for each in (0, 1))
+        weights = np.abs(np.log(yes / yes.sum()) - np.log(no / no.sum()))
+    return weights
 
 
 def _strong_words(encoding: Encoding) -> None:

@@ -18,7 +18,7 @@ from fairfit.wording import cell
 _TIED = 0.4  # the correlation from which two columns say something about each other
 _MOST_PAIRS = 100
 _MOST_COLUMNS = 200
-_ODD_ROWS = 0.008  # the share of training rows that may themselves count as unusual
+_ODD_ROWS = 0.003  # the share of training rows that may themselves count as unusual
 _NORMAL_SCORES = np.linspace(-3.3, 3.3, 67)
 
 

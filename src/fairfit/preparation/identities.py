@@ -15,7 +15,7 @@ _BUILT_IN = {
     "religion": "christian christians christianity, muslim muslims islam islamic, "
     "jewish jew jews judaism, catholic catholics, hindu hindus, buddhist buddhists, sikh sikhs, "
     "atheist atheists",
-    "gender": "male males man men, female females woman women, transgender trans, nonbinary",
+    "gender": "male males, female females, transgender trans, nonbinary",
     "sexuality": "straight, heterosexual heterosexuals, gay gays, lesbian lesbians, bisexual, "
     "homosexual homosexuals homosexuality, queer lgbt lgbtq",
     "nationality": "american americans, canadian canadians, mexican mexicans, chinese, "

@@ -149,7 +149,7 @@ def _parquet_frames(path: Path, name: str) -> Iterator[pd.DataFrame]:
         limits.refuse_past(limits.COLUMNS, len(fields), f"{name}: columns")
         line = 1
         for batch in file.iter_batches(batch_rows(len(fields)), columns=fields):
-            frame = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+            frame = batch.replace_schema_metadata().to_pandas(integer_object_nulls=True)
             lines = list(range(line, line + len(frame)))
             yield from_frame(frame).set_axis(origin(name, lines, [""] * len(frame)))
             line += len(frame)
