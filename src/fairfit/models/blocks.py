@@ -1,5 +1,6 @@
 """The fitted pieces of an encoder. Each turns a matrix into some columns for an estimator."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,8 @@ from scipy import sparse
 from fairfit.arrays import Array
 from fairfit.models.layout import Layout, Matrix
 from fairfit.models.stored import StoredArray
+
+_BATCH_ROWS = 4096
 
 
 def _filled(numbers: Array, fill: Array) -> Array:
@@ -131,14 +134,38 @@ class Words:
 Block = Annotated[Numbers | Blanks | Ramps | OneHot | Lookup | Words, Field(discriminator="kind")]
 
 
-def joined(parts: list[Any], dtype: type) -> Any:
-    """Columns side by side: sparse where there are many words, and never with no column at all."""
+def encode(
+    blocks: list[Block],
+    matrix: Matrix,
+    dtype: type = float,
+    given: Mapping[int, Array] | None = None,
+) -> Any:
+    """The blocks' columns side by side. `given` holds columns to use in place of some blocks'."""
+    given = given or {}
+
+    def batch(start: int) -> Any:
+        rows = slice(start, start + _BATCH_ROWS)
+        some = matrix.take(rows) if len(matrix) > _BATCH_ROWS else matrix
+        return _joined(
+            [given[i][rows] if i in given else block.apply(some) for i, block in enumerate(blocks)],
+            dtype,
+        )
+
+    first, starts = batch(0), range(_BATCH_ROWS, len(matrix), _BATCH_ROWS)
+    if sparse.issparse(first):
+        return sparse.vstack([first, *map(batch, starts)], "csr")
+    # Filled in place, since this is the largest array of a run.
+    whole: Array = np.empty((len(matrix), first.shape[1]), dtype)
+    whole[:_BATCH_ROWS] = first
+    for start in starts:
+        whole[start : start + _BATCH_ROWS] = batch(start)
+    return whole
+
+
+def _joined(parts: list[Any], dtype: type) -> Any:
+    """Sparse where there are many words, and never with no column at all."""
     parts = [part for part in parts if part.shape[1]] or [np.zeros((parts[0].shape[0], 1))]
     if sum(part.shape[1] for part in parts if sparse.issparse(part)) > 1000:
         return sparse.hstack([sparse.csr_array(part, dtype=dtype) for part in parts], "csr")
     dense = [part.toarray() if sparse.issparse(part) else part for part in parts]
     return np.concatenate(dense, axis=1, dtype=dtype)
-
-
-def encode(blocks: list[Block], matrix: Matrix) -> Any:
-    return joined([block.apply(matrix) for block in blocks], np.float64)

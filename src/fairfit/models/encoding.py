@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from fairfit.arrays import Array, ratio, sample_rows
-from fairfit.models.blocks import Blanks, Block, Lookup, Numbers, OneHot, Ramps, Words, joined
+from fairfit.models.blocks import Blanks, Block, Lookup, Numbers, OneHot, Ramps, Words, encode
 from fairfit.models.layout import Layout, Matrix
 from fairfit.preparation.units import lottery
 
@@ -40,18 +40,15 @@ class Examples:
 
 @dataclass
 class Encoding:
-    """Blocks as they are fitted, and what each makes of the training rows."""
+    """Blocks as they are fitted."""
 
     examples: Examples
     layout: Layout
     blocks: list[Block] = field(default_factory=list)
-    parts: list[Any] = field(default_factory=list)
-    dtype: type = np.float32
+    held_out: dict[int, Array] = field(default_factory=dict)  # by block, for the training rows
 
-    def add(self, block: Block, part: Any = None) -> None:
+    def add(self, block: Block) -> None:
         self.blocks.append(block)
-        part = block.apply(self.examples.matrix) if part is None else part
-        self.parts.append(part if part.dtype == bool else part.astype(self.dtype, copy=False))
 
     def level_sizes(self, column: int) -> Array:
         """How many rows have each known level."""
@@ -68,7 +65,7 @@ class Encoded:
 
 
 def fit_encoding(style: Style, examples: Examples, layout: Layout, seed: int) -> Encoded:
-    encoding = Encoding(examples, layout, dtype=np.float64 if style == "scaled" else np.float32)
+    encoding = Encoding(examples, layout)
     categories = range(len(layout.levels))
     variety = [int((encoding.level_sizes(column) > 0).sum()) for column in categories]
     many = [column for column in categories if variety[column] > _ONE_HOT_LEVELS]
@@ -94,13 +91,15 @@ def fit_encoding(style: Style, examples: Examples, layout: Layout, seed: int) ->
     if examples.matrix.counts.shape[1]:
         (_all_words if style in ("scaled", "additive") else _strong_words)(encoding)
 
-    starts = np.cumsum([0] + [part.shape[1] for part in encoding.parts])
+    blocks, one_row = encoding.blocks, examples.matrix.take(slice(1))
+    starts = np.cumsum([0] + [block.apply(one_row).shape[1] for block in blocks])
     categorical = [
         int(start)
-        for start, block in zip(starts, encoding.blocks, strict=False)
+        for start, block in zip(starts, blocks, strict=False)
         if isinstance(block, Lookup) and block.meaning == "level"
     ]
-    return Encoded(encoding.blocks, joined(encoding.parts, encoding.dtype), categorical)
+    dtype = np.float64 if style == "scaled" else np.float32
+    return Encoded(blocks, encode(blocks, examples.matrix, dtype, encoding.held_out), categorical)
 
 
 def _quantiles(encoding: Encoding, shares: Any) -> Array:
@@ -131,7 +130,7 @@ def _blanks(encoding: Encoding) -> None:
 
 def _ramps(encoding: Encoding, style: Style) -> None:
     rows, width = encoding.examples.matrix.numbers.shape
-    pieces = int(np.clip(min(rows**0.5 / 10, 400 / max(width, 1)), 1, 24))
+    pieces = int(np.clip(min(rows**0.5 / 10, min(400, 1.5e8 / rows) / max(width, 1)), 1, 24))
     knots = _quantiles(encoding, np.linspace(0.002, 0.998, pieces + 1))
     ramps: list[tuple[float, ...]] = []
     for column in range(width):
@@ -145,7 +144,7 @@ def _ramps(encoding: Encoding, style: Style) -> None:
     plain = Ramps(
         _quantiles(encoding, [0.5])[0], columns.astype(int), start, size, size * 0 + 1, size * 0
     )
-    values = plain.apply(encoding.examples.matrix.take(sample_rows(rows, 20_000)))
+    values = plain.apply(encoding.examples.matrix.take(sample_rows(rows, 5000)))
     height = np.where(
         is_piece, 0.5 if style == "additive" else 1, 1 / np.maximum(values.std(axis=0), 0.1)
     )
@@ -192,7 +191,8 @@ def _mean_targets(encoding: Encoding, columns: list[int], seed: int) -> None:
         others = whole - tallies
         table = whole[:, 1:] / (whole[:, :1] + _PRIOR_ROWS)
         held_out = others[..., 1:] / (others[..., :1] + _PRIOR_ROWS)
-        encoding.add(Lookup(column, table, "mean target"), held_out[inner, codes])
+        encoding.held_out[len(encoding.blocks)] = held_out.astype(np.float32)[inner, codes]
+        encoding.add(Lookup(column, table, "mean target"))
 
 
 def _text_frequencies(encoding: Encoding) -> Array:

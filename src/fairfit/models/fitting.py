@@ -79,7 +79,7 @@ def _path(
         examples.weights,
         len(present),
         encoded.categorical,
-        encode(encoded.blocks, watched),
+        encode(encoded.blocks, watched, encoded.x.dtype),
         course.seed,
         candidate.growth,
     )
