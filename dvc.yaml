@@ -3,6 +3,7 @@ stages:
     cmd: python -m stages.ingest
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/ingest.py
       - ${ingest.source}
     params: [ingest]
@@ -14,6 +15,7 @@ stages:
     cmd: python -m stages.validate
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/validate.py
       - schema.yaml
       - checks.py
@@ -31,6 +33,7 @@ stages:
     cmd: python -m stages.clean
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/clean.py
       - schema.yaml
       - data/validated.parquet
@@ -45,6 +48,7 @@ stages:
     cmd: python -m stages.split
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/split.py
       - data/clean.parquet
       - reports/clean.json
@@ -59,6 +63,7 @@ stages:
     cmd: python -m stages.train
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/train.py
       - data/train.parquet
       - reports/clean.json
@@ -77,11 +82,12 @@ stages:
     cmd: python -m stages.evaluate
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/evaluate.py
       - models/model.fairfit
       - data/train.parquet
       - data/test.parquet
-    params: [split, evaluate]
+    params: [task, split]
     outs:
       - data/test_predictions.parquet
       - reports/evaluate.json
@@ -97,6 +103,7 @@ stages:
     cmd: python -m stages.bias_check
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/bias_check.py
       - models/model.fairfit
       - data/train.parquet
@@ -113,6 +120,7 @@ stages:
     cmd: python -m stages.finalize
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/finalize.py
       - models/model.fairfit
       - data/clean.parquet
@@ -126,6 +134,7 @@ stages:
     cmd: python -m stages.report
     deps:
       - ${code}
+      - stages/__init__.py
       - stages/report.py
       - data/train.parquet
       - data/test_predictions.parquet
@@ -137,7 +146,7 @@ stages:
       - reports/evaluate.json
       - reports/bias_check.json
       - reports/finalize.json
-    params: [ingest, split, report]
+    params: [task, ingest, clean, split]
     outs:
       - reports/report.html
       - reports/model_card.md

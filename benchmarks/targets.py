@@ -42,7 +42,7 @@ def main() -> None:
     )
     print(
         "House Prices, RMSE of log price:"
-        f" {root_mean_squared_error(np.log(truth), np.log(scores)):.4f}",
+        f" {root_mean_squared_error(np.log(truth), np.log(scores)):.5f}",
         flush=True,
     )
     for case in (

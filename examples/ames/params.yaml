@@ -9,7 +9,5 @@ train:
   model: tree
   metric: mae
   search: {max_leaf_nodes: [4, 16, 64, 128, 1024]}
-evaluate: {}
 bias_check: {sensitive: [Neighborhood]}
-report: {}
 check: {}

@@ -6,7 +6,5 @@ clean: {}
 split: {key: [CLIENTNUM]}
 train:
   decision: {costs: {miss: 10, false_alarm: 1}}  # a lost customer against a needless call
-evaluate: {}
 bias_check: {sensitive: [Gender, Customer_Age]}
-report: {}
 check: {}

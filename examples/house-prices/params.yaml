@@ -8,7 +8,5 @@ clean:
     - {name: Age, value: YrSold - YearBuilt}
 split: {}
 train: {metric: rmsle}
-evaluate: {}
 bias_check: {}
-report: {}
 check: {}

@@ -5,7 +5,5 @@ validate: {}
 clean: {}
 split: {}
 train: {model: tree}
-evaluate: {}
 bias_check: {}
-report: {}
 check: {}

@@ -7,7 +7,5 @@ clean:
   derive: [{name: price per room, value: price / (bedrooms + 1)}]
 split: {}
 train: {model: boosting}
-evaluate: {}
 bias_check: {}
-report: {}
 check: {}

@@ -7,7 +7,5 @@ clean:
   drop: [interest_level]  # not known when the price is set
 split: {key: [bathrooms, bedrooms, longitude, latitude]}
 train: {}
-evaluate: {}
 bias_check: {}
-report: {}
 check: {}

@@ -5,9 +5,7 @@ validate: {}
 clean: {}
 split: {}
 train: {model: logistic}
-evaluate: {}
 bias_check:
   probes:
     - {text: I have a black friend, expect: 0}
-report: {}
 check: {}

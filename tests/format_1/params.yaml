@@ -7,6 +7,14 @@ task:
   positive:       # of two classes, the one to find
   id: house_id    # copied to the predictions
   weight:       # a column of sample weights
+  tolerance: 10%  # what counts as close for an amount, in percent or in units
+  card:  # for the model card, in your own words
+    use:
+    not_for:
+    error_cost:       # and who bears it
+    biases: {historical: null, representation: null, measurement: null, 
+        aggregation: null, evaluation: null, deployment: null}
+    feedback:       # how the model's use could shape later data
 
 ingest:
   source: table.csv    # a file, a folder of files or a URL
@@ -47,21 +55,10 @@ train:
   interval: 0.9  # how often a predicted range should hold the truth
   mitigate: {reweight: [], mask: false}  # such as reweight: [sex]
 
-evaluate:
-  tolerance: 10%  # what counts as close for an amount, in percent or in units
-
 bias_check:
   sensitive: []
   tolerance: 0.1  # the largest gap between a group and the rest
   criteria: []  # more measures that count, such as selection_rate
-
-report:  # for the model card, in your own words
-  use:
-  not_for:
-  error_cost:       # and who bears it
-  biases: {historical: null, representation: null, measurement: null, 
-      aggregation: null, evaluation: null, deployment: null}
-  feedback:       # how the model's use could shape later data
 
 check:
   limits: []  # such as [{metric: test.mae, max: 20000}]

@@ -166,3 +166,16 @@ def test_text_is_read_word_by_word(project, model):
 def test_an_unreachable_scheduler_is_a_clear_error(project, capsys, monkeypatch):
     monkeypatch.setenv("FAIRFIT_SCHEDULER", f"tcp://127.0.0.1:{free_port()}")
     assert "No Dask scheduler" in project(houses(60), "price").refusal(capsys)
+
+
+def test_a_fold_with_one_class(project):
+    table = customers(200).assign(day=np.datetime64("2024-01-01") + np.arange(200))
+    table.loc[:89, "outcome"] = "stays"
+    made = project(table, "outcome", time="day").run(train={"model": "logistic"})
+    assert made.metrics("train")["cv"]["log_loss"] > 0
+
+
+def test_saying_yes_at_random_does_not_beat_the_baselines_f1(project):
+    table = customers(2000).assign(outcome=np.random.default_rng(4).random(2000) < 0.1)
+    made = project(table, "outcome").run(train={"model": "logistic", "metric": "f1"})
+    assert made.details("evaluate")["against_baseline"]["verdict"] != "better"

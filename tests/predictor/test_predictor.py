@@ -167,3 +167,19 @@ def test_yes_and_no_may_come_as_booleans(project):
     pd.testing.assert_frame_equal(
         model.predict(table.assign(town=table["town"] == "yes")), model.predict(table)
     )
+
+
+def test_a_file_is_streamed_in_batches_with_the_same_result(model, tmp_path, monkeypatch):
+    NEW.to_csv(tmp_path / "new.csv", index=False)
+    monkeypatch.setattr("fairfit.tables.body._BATCH_CELLS", 1)
+    batches = list(predict_source(model, str(tmp_path / "new.csv"), Reading(), []))
+    assert len(batches) > 2
+    save_batches(batches, tmp_path / "out.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet"), model.predict(NEW))
+
+
+def test_a_ragged_row_leaves_whole_labels_whole(project, here):
+    table = houses(100).assign(price=lambda t: (t["price"] > 2e5).astype(int))
+    model = project(table, "price").run(train={"model": "logistic"}).model()
+    (here / "new.csv").write_text(table.head(3).to_csv(index=False) + "1,2,3,4,5,6,7\n")
+    assert from_file(model, "new.csv")[0]["prediction"].dtype == "Int64"

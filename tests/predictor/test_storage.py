@@ -9,11 +9,14 @@ import pandas as pd
 import pytest
 import skops.io
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVR
+from sklearn.utils import shuffle
 from support import ROOT, Project, houses
 
 import fairfit
 from fairfit import UserError
-from fairfit.models.skops_files import dump_estimator, unzipped, zipped
+from fairfit.models.skops_files import dump_estimator, load_estimator, unzipped, zipped
+from fairfit.models.stored import Entries
 
 FORMAT_1 = ROOT / "tests/format_1"
 
@@ -82,7 +85,7 @@ def test_crafted_estimators_are_refused(project, altered):
     with pytest.raises(UserError, match="does not load unasked"):
         altered(made, ".skops", lambda _: skops.io.dumps(FunctionTransformer(os.getenv)))
     tree = made.model().ensemble.members[0].estimator.estimator
-    tree.tree_.children_left[0] = 10**6
+    tree.tree_.children_left[0], tree.estimators_ = 10**6, []
     with pytest.raises(UserError, match="points outside"):
         altered(made, ".skops", lambda _: dump_estimator(tree))
 
@@ -103,3 +106,14 @@ def test_a_project_of_format_1_runs_with_the_same_split(here):
     assert (
         made.table("test")["house_id"].tolist() == (FORMAT_1 / "test_ids.txt").read_text().split()
     )
+
+
+def test_naming_a_class_does_not_let_functions_in():
+    carrier = SVR(kernel=shuffle)
+    with pytest.raises(UserError, match="shuffle"):
+        load_estimator(dump_estimator(carrier), Entries(trusted=("sklearn.svm.SVR",)))
+
+
+def test_a_second_objective_cannot_hide_in_a_boosters_first_line(priced, altered):
+    with pytest.raises(UserError, match="damaged"):
+        altered(priced, ".txt", lambda data: data.replace(b"tree", b"objective=multiclass", 1))

@@ -161,6 +161,11 @@ def test_names_and_sizes_alone_do_not_make_an_identifier(project):
     assert cleaned(project, table, "price")["excluded"] == {}
 
 
+def test_a_counter_that_starts_again_is_still_a_counter(project):
+    table = pd.concat([customers(100), customers(150, seed=1)]).reset_index(names="")
+    assert cleaned(project, table, "outcome")["excluded"] == {"column_1": "a row counter"}
+
+
 def test_a_numbered_subject_is_the_key(project):
     found = cleaned(project, customers(120).assign(subject=np.arange(120) // 8), "outcome")
     assert (list(found["excluded"]), found["plan"]["key"]) == (["subject"], ["subject"])

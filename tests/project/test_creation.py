@@ -106,7 +106,7 @@ def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):
     init()
     Path("stages/train.py").write_text("# mine\n")
     pins = Path("fairfit-requirements.txt")
-    pins.write_text(pins.read_text().replace("# fairfit 0", "# fairfit 0.0"))
+    pins.write_text(pins.read_text().replace("# fairfit 0", "# fairfit 0.0") + "mine==1\n")
     with pytest.raises(UserError, match="fairfit upgrade"):
         require_pinned_version(pins)
 
@@ -114,6 +114,7 @@ def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):
     monkeypatch.setattr(shipped, "shipped_files", lambda: newer)
     shipped.upgrade()
     require_pinned_version(pins)
+    assert pins.read_text().endswith("\nmine==1\n")
     assert Path("stages/train.py").read_text() == "# mine\n"
     assert all(
         Path(name).read_text().endswith("# newer\n")

@@ -22,7 +22,9 @@ def test_the_first_screen_and_the_card(priced):
 
 def test_answers_reach_the_card_and_a_target_filter_stands_by_the_score(project, capsys):
     made = project(houses(200), "price").run(
-        train={"model": "linear"}, report={"use": "First offers"}, clean={"filter": "price > 99"}
+        train={"model": "linear"},
+        task={"card": {"use": "First offers"}},
+        clean={"filter": "price > 99"},
     )
     assert "| How will the model be used? | First offers |" in made.text("reports/model_card.md")
     assert "filter on the target: price > 99" in capsys.readouterr().out

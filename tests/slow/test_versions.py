@@ -84,6 +84,13 @@ def test_results_that_are_not_in_the_cache_are_rebuilt(repository):
     assert compared() == cached
 
 
+def test_a_commit_with_stale_results_is_rebuilt(repository):
+    houses(700).to_csv(RAW, index=False)
+    run("dvc", "add", RAW)
+    repository.commit()
+    assert compared("HEAD~1", "HEAD")["changed"]["data"] is not None
+
+
 @pytest.fixture(params=["folder", "s3"])
 def remote(request, tmp_path_factory, monkeypatch):
     store = tmp_path_factory.mktemp("store")
@@ -209,6 +216,22 @@ def test_a_database_through_dvc_and_a_stage_of_the_users(here):
     )
     run("dvc", "repro", "clean")
     assert Project(here).metrics("clean") == {"rows": 150, "features": 5}
+
+
+def test_a_project_in_a_subfolder_with_its_data_at_a_url(here, monkeypatch):
+    run("git", "init", "--quiet")
+    houses(300).to_csv("houses.csv", index=False)
+    port = free_port()
+    with background("python", "-m", "http.server", port, "--bind", "127.0.0.1", port=port):
+        Path("model").mkdir()
+        monkeypatch.chdir("model")
+        run("fairfit", "init", f"http://127.0.0.1:{port}/houses.csv", "--target", "price")
+        made = Project(Path.cwd()).set(train={"model": "baseline"})
+        run("dvc", "repro")
+        assert "Running stage" not in run("dvc", "repro").stdout
+        made.commit()
+        run("dvc", "exp", "run", "--temp", "--name", "line", "-S", "train.model=linear")
+        assert compared("HEAD", "line")["verdict"] == "better"
 
 
 def run_steps(job, scratch, **given):

@@ -20,7 +20,7 @@ from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.plan import truth_of, with_derived
 from fairfit.preparation.units import row_hashes
-from fairfit.tables.labels import Spellings
+from fairfit.tables.labels import Spellings, labels_of
 from fairfit.tables.profiles import as_floats, kind_of
 from fairfit.tables.reading import read_typed
 from fairfit.tables.schema import Column
@@ -91,6 +91,9 @@ def _audit_predictions(
     task = _task_of(table[name], table[prediction], predictions.positive)
     given, target, weights = table[prediction], table[task.target], np.ones(len(table))
     classes = target_classes(target, task, {})
+    if len(classes) > 2:  # a label may be predicted that no row truly has
+        known = Spellings(classes)
+        classes += sorted({label for label in labels_of(given) if known.find(label) is None})[:3]
     truth, absent = truth_of(target, classes), set[str]()
     answers = truth_of(given, classes)
     if not classes and threshold is not None:

@@ -44,12 +44,39 @@ Criterion = Literal[
 ]
 
 
+class KnownBiases(Section):
+    historical: Text | None = None
+    representation: Text | None = None
+    measurement: Text | None = None
+    aggregation: Text | None = None
+    evaluation: Text | None = None
+    deployment: Text | None = None
+
+
+class Card(Section):
+    """What only a person can answer, for the model card."""
+
+    use: Text | None = None
+    not_for: Text | None = None
+    error_cost: Text | None = None
+    biases: KnownBiases = Field(default_factory=KnownBiases)
+    feedback: Text | None = None
+
+
 class Task(Section):
     target: Text
     type: Literal["regression", "classification"]
     positive: Text | None = None
     id: Text | None = None
     weight: Text | None = None
+    card: Card = Field(default_factory=Card)
+    tolerance: Text = "10%"
+
+    @model_validator(mode="after")
+    def _number_or_percent(self) -> Self:
+        if not re.fullmatch(r"\d+(\.\d+)?\s*%?", self.tolerance):
+            raise ValueError("tolerance is a number of units (5000) or a percentage (10%).")
+        return self
 
 
 class Reading(Section):
@@ -147,16 +174,6 @@ class Train(Section):
     mitigate: Mitigate = Field(default_factory=Mitigate)
 
 
-class Evaluate(Section):
-    tolerance: Text = "10%"
-
-    @model_validator(mode="after")
-    def _number_or_percent(self) -> Self:
-        if not re.fullmatch(r"\d+(\.\d+)?\s*%?", self.tolerance):
-            raise ValueError("tolerance is a number of units (5000) or a percentage (10%).")
-        return self
-
-
 class Probe(Section):
     text: Text
     expect: Text
@@ -180,23 +197,6 @@ class BiasCheck(Section):
     identities: list[Identities] = []
     probes: list[Probe] = []
     reference: list[Reference] = []
-
-
-class KnownBiases(Section):
-    historical: Text | None = None
-    representation: Text | None = None
-    measurement: Text | None = None
-    aggregation: Text | None = None
-    evaluation: Text | None = None
-    deployment: Text | None = None
-
-
-class Report(Section):
-    use: Text | None = None
-    not_for: Text | None = None
-    error_cost: Text | None = None
-    biases: KnownBiases = Field(default_factory=KnownBiases)
-    feedback: Text | None = None
 
 
 class Limit(Section):
@@ -229,9 +229,7 @@ class Params(Section):
     clean: Clean = Field(default_factory=Clean)
     split: Split = Field(default_factory=Split)
     train: Train = Field(default_factory=Train)
-    evaluate: Evaluate = Field(default_factory=Evaluate)
     bias_check: BiasCheck = Field(default_factory=BiasCheck)
-    report: Report = Field(default_factory=Report)
     check: Check = Field(default_factory=Check)
 
 

@@ -9,7 +9,7 @@ from fairfit.arrays import Array, sample_rows
 from fairfit.files import Json
 from fairfit.metrics.decisions import naive_scores, outcomes_of
 from fairfit.metrics.intervals import difference, estimates, resampling, verdict_on
-from fairfit.metrics.scores import Outcomes, all_scores
+from fairfit.metrics.scores import Outcomes, all_scores, main_metric
 from fairfit.predictor.predictor import Predictor
 
 
@@ -25,18 +25,24 @@ def evaluate_on(predictor: Predictor, train: pd.DataFrame, tested: Outcomes, uni
     plan, metric = predictor.plan, predictor.record.metric
     guess = naive_scores(plan.truth(train), plan.weights(train), len(plan.classes), metric)
     naive = outcomes_of(tested.truth, np.repeat(guess, len(units), axis=0), tested.weights)
+    if metric in ("precision", "recall", "f1") and len(plan.classes) == 2:
+        naive = replace(
+            naive, answers=np.ones_like(naive.answers)
+        )  # "always no" is too easy to beat
     result = scores_with_intervals(tested, units)
     if metric not in result["test"]:  # such as AUC, where the test rows have one class
-        metric = "log_loss" if plan.classes else "rmse"
+        metric = main_metric("auto", bool(plan.classes))
     gain = difference(metric, naive, tested, resampling(units, tested.weights))
+    verdict, distinct = verdict_on(metric, gain), len(np.unique(units))
+    if verdict == "better" and result["low"].get("roc_auc", 1) <= 0.5:
+        verdict = "within noise"  # a few lucky answers, from a model that cannot rank rows
     return result | {
         "metric": metric,
         "rows": len(units),
         "train": all_scores(predictor.outcomes(train.iloc[sample_rows(len(train), 10_000)])),
         "baseline": all_scores(naive),
-        "units": (distinct := len(np.unique(units))),
-        "against_baseline": asdict(gain)
-        | {"verdict": verdict_on(metric, gain) if distinct >= 5 else None},
+        "units": distinct,
+        "against_baseline": asdict(gain) | {"verdict": verdict if distinct >= 5 else None},
     }
 
 

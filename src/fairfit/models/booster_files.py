@@ -8,6 +8,18 @@ import numpy as np
 from fairfit.arrays import Array
 from fairfit.models.stored import Entries, as_entry
 
+_HEADER = {
+    "version",
+    "num_class",
+    "num_tree_per_iteration",
+    "label_index",
+    "max_feature_idx",
+    "objective",
+    "feature_names",
+    "feature_infos",
+    "monotone_constraints",
+}
+
 
 def require_sound_tree(
     children: Array, parents: Array, nodes: int, features: Array, width: int
@@ -37,6 +49,8 @@ def _load(data: bytes, _: Entries) -> Any:
     ):
         raise ValueError("a booster is not as fairfit writes it")
     head, *trees = map(_fields, text.removesuffix("end of trees\n").split("\nTree="))
+    if not text.startswith("tree\n") or not head.keys() <= _HEADER:
+        raise ValueError("a booster's header is not as LightGBM writes it")
     outputs = int(head["num_class"])
     declared = re.findall(r"num_class:(\S+)", head.get("objective", "")) or ["1"]
     if (

@@ -12,7 +12,8 @@ from fairfit.models import named
 from fairfit.models.ensemble import Candidate
 from fairfit.models.estimators import Wrapped
 from fairfit.models.fitting import Course, fit_member
-from fairfit.models.skops_files import dump_estimator
+from fairfit.models.skops_files import dump_estimator, load_estimator
+from fairfit.models.stored import Entries
 
 
 def named_candidates(settings: Train, classifies: bool, weighted: bool) -> list[Candidate]:
@@ -44,6 +45,11 @@ def named_candidates(settings: Train, classifies: bool, weighted: bool) -> list[
     return candidates
 
 
+def gives_margins_only(candidate: Candidate) -> bool:
+    """As an SVM does. Its margins must be calibrated to pass for log odds."""
+    return not hasattr(named.build(candidate.learner, True, candidate.params, 0), "predict_proba")
+
+
 def require_savable(course: Course, candidate: Candidate) -> None:
     """Fit an estimator of the user's on a few rows, to find out now whether it suits."""
     from sklearn.base import is_classifier
@@ -63,8 +69,8 @@ def require_savable(course: Course, candidate: Candidate) -> None:
     estimator = fit_member(small, candidate).estimator
     if isinstance(estimator, Wrapped):
         try:
-            dump_estimator(estimator.estimator)
+            load_estimator(dump_estimator(estimator.estimator), Entries(trusted=(model,)))
         except Exception as error:  # skops raises whatever the object does
             raise UserError(
-                f"train.model: {model} cannot be saved without code: {error}"
+                f"train.model: {model} cannot be saved and loaded without code. {error}"
             ) from error

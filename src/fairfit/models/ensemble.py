@@ -42,6 +42,11 @@ class Recipe:
     reweight: list[str]
     terms: list[str]
 
+    @property
+    def may_hold_rows(self) -> bool:
+        """Nearest neighbours do, and so may an estimator that we do not know, such as an SVM."""
+        return any(each.learner == "knn" or "." in each.learner for each in self.candidates)
+
 
 @dataclass(frozen=True)
 class Output:
@@ -84,7 +89,7 @@ class Member:
 
     def predict(self, matrix: Matrix) -> Array:
         return self.output.apply(
-            self.estimator.predict(encode(self.blocks, matrix), self.output.classes > 0)
+            self.estimator.predict(encode(self.blocks, matrix), len(self.output.present) > 1)
         )
 
 

@@ -75,11 +75,9 @@ class Layout:
             place = np.minimum(np.searchsorted(each.known, hashes), len(each.known) - 1)
             codes.append(np.where(each.known[place] == hashes, place, len(each.known)))
         counts = [vocabulary.count(table[name]) for name, vocabulary in self.vocabularies.items()]
-        return Matrix(
-            numbers,
-            _side_by_side(codes, len(table), np.int32),
-            sparse.hstack(counts, "csr") if counts else sparse.csr_array((len(table), 0)),
-        )
+        words = sparse.hstack(counts, "csr") if counts else sparse.csr_array((len(table), 0))
+        words.sum_duplicates()  # or SciPy does it in place later, while fits share the matrix
+        return Matrix(numbers, _side_by_side(codes, len(table), np.int32), words)
 
     def _codes(self, name: str, values: pd.Series) -> Array:
         levels = self.levels[name]

@@ -67,6 +67,8 @@ def param_names(model: str, classifies: bool) -> set[str]:
 
         names |= _ConfigAliases.get(*_ConfigAliases._get_all_param_aliases())
         names -= _ConfigAliases.get("linear_tree")
+    if model == "knn":
+        names.remove("algorithm")  # its search trees cannot be checked on loading
     return names
 
 

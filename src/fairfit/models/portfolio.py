@@ -1,5 +1,6 @@
 """The candidates of `train.model: auto`. Budgets follow from the table's size, never the clock."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,108 +13,72 @@ from fairfit.models.fitting import Course
 LARGE = 100_000  # rows from which one held-out fold judges as well as five
 
 
+_SHAPES: dict[str, tuple[Style, float, dict[str, Any]]] = {
+    "shallow": ("means", 0.08, {"num_leaves": 6, "feature_fraction": 0.4, "min_data_in_leaf": 10}),
+    "deep": ("levels", 0.06, {"num_leaves": 48, "feature_fraction": 0.6}),
+    "randomised": (
+        "means",
+        0.06,
+        {"num_leaves": 24, "feature_fraction": 0.7, "min_data_in_leaf": 5, "extra_trees": True},
+    ),
+    "words": ("levels", 0.1, {"num_leaves": 31}),
+    "stumps": ("levels", 0.15, {"num_leaves": 3, "min_data_in_leaf": 5, "max_bin": 1023}),
+    "wide": ("means", 0.05, {"num_leaves": 128, "feature_fraction": 0.35, "min_data_in_leaf": 3}),
+    "randomised levels": (
+        "levels",
+        0.08,
+        {"num_leaves": 64, "min_data_in_leaf": 3, "extra_trees": True},
+    ),
+}
+_ADDITIVE = Candidate(
+    "additive", "penalised", "additive", {"penalties": [300, 100, 30, 10, 3, 1, 0.3]}
+)
+
+
 @dataclass(frozen=True)
 class _Size:
     rows: int
     columns: int
     outputs: int
-    words: bool
     thorough: bool
 
 
 def portfolio(course: Course, effort: str, metric: str) -> list[Candidate]:
-    """The first candidate is a cheap one: it also decides whether to take the target's log."""
-    examples = course.examples
+    """The first candidate also decides whether to take the target's log."""
+    classes, layout = course.examples.classes, course.layout
+    columns = len(layout.number_names) + len(layout.levels)
     size = _Size(
-        len(examples.y),
-        len(course.layout.number_names) + len(course.layout.levels),
-        examples.classes if examples.classes > 2 else 1,
-        bool(course.layout.vocabularies),
-        effort == "thorough",
+        len(course.examples.y), columns, classes if classes > 2 else 1, effort == "thorough"
     )
-    loss = {"objective": "l1"} if metric == "mae" else {}
-    rows = size.rows
-    linear = Candidate(
-        "additive", "penalised", "additive", {"penalties": [300, 100, 30, 10, 3, 1, 0.3]}
-    )
-    if size.words and not size.columns:
-        return [linear, _boosting("boosting, deep", "levels", size, 0.1, num_leaves=31)]
-    shallow = _boosting(
-        "boosting, shallow",
-        "means",
-        size,
-        0.08,
-        num_leaves=6,
-        feature_fraction=0.4,
-        min_data_in_leaf=10,
-    )
-    deep = _boosting(
-        "boosting, deep",
-        "levels",
-        size,
-        0.06,
-        num_leaves=48 if rows < LARGE else 127,
-        feature_fraction=0.6,
-        **loss,
-    )
-    randomised = _boosting(
-        "boosting, randomised",
-        "means",
-        size,
-        0.06,
-        num_leaves=24 if rows < LARGE else 127,
-        feature_fraction=0.7,
-        extra_trees=True,
-        min_data_in_leaf=5,
-    )
+    if layout.vocabularies and not columns:
+        return [_ADDITIVE, _boosting("words", size)]
+    bigger = {"num_leaves": 127} if size.rows >= LARGE else {}
+    deep = _boosting("deep", size, bigger | ({"objective": "l1"} if metric == "mae" else {}))
+    randomised = _boosting("randomised", size, bigger)
     network = _network("neural network", size, [128, 64], 0.003)
-    if rows >= LARGE:
-        return [deep, network] + [linear] * size.words + [randomised] * size.thorough
-    if size.outputs > 20:
-        return [linear, network, deep]
-    chosen = [shallow, deep, randomised, linear, network]
+    if size.rows >= LARGE:
+        return (
+            [deep, network] + [_ADDITIVE] * bool(layout.vocabularies) + [randomised] * size.thorough
+        )
+    if size.outputs > 20:  # boosting grows a tree for each class
+        return [_ADDITIVE, network, deep]
+    chosen = [_boosting("shallow", size), deep, randomised, _ADDITIVE, network]
     if size.thorough:
-        chosen += [
-            _boosting(
-                "boosting, stumps",
-                "levels",
-                size,
-                0.15,
-                num_leaves=3,
-                min_data_in_leaf=5,
-                max_bin=1023,
-            ),
-            _boosting(
-                "boosting, wide",
-                "means",
-                size,
-                0.05,
-                num_leaves=128,
-                feature_fraction=0.35,
-                min_data_in_leaf=3,
-            ),
-            _boosting(
-                "boosting, randomised levels",
-                "levels",
-                size,
-                0.08,
-                num_leaves=64,
-                extra_trees=True,
-                min_data_in_leaf=3,
-            ),
-            _network("neural network, wide", size, [256, 128, 64], 0.002),
-            _network("neural network, narrow", size, [64, 64], 0.005),
-        ]
+        chosen += [_boosting(shape, size) for shape in ("stumps", "wide", "randomised levels")]
+        chosen.append(_network("neural network, wide", size, [256, 128, 64], 0.002))
+        chosen.append(_network("neural network, narrow", size, [64, 64], 0.005))
     return chosen
 
 
-def _boosting(name: str, encoding: Style, size: _Size, rate: float, **params: Any) -> Candidate:
+def _boosting(shape: str, size: _Size, changes: Mapping[str, Any] | None = None) -> Candidate:
+    encoding, rate, usual = _SHAPES[shape]
+    params = {**usual, **(changes or {})}
     work = size.rows * (size.columns + 20) * size.outputs * (5 if size.rows < LARGE else 0.3)
     rounds = int(
         np.clip((6e10 if size.thorough else 1.2e10) / work, 100, 6000 if size.thorough else 2000)
     )
     # Few rounds must take longer steps to arrive.
-    rate = min(max(rate / (2 if size.thorough else 1), 40 / rounds), 0.2)
+    rate = min(max(rate / (2 if size.thorough or size.rows < 2000 else 1), 40 / rounds), 0.2)
     if size.rows < 500:
         params |= {"min_data_in_leaf": int(np.clip(size.rows // 25, 1, 5)), "min_data_in_bin": 1}
     if size.columns > 200:
@@ -121,7 +86,7 @@ def _boosting(name: str, encoding: Style, size: _Size, rate: float, **params: An
     if size.columns < 4:
         params["feature_fraction"] = 1
     settings = {"learning_rate": rate, "rounds": rounds, "lambda_l2": 1, "min_data_per_group": 20}
-    return Candidate(name, "boost", encoding, settings | params)
+    return Candidate(f"boosting, {shape}", "boost", encoding, settings | params)
 
 
 def _network(name: str, size: _Size, layers: list[int], rate: float) -> Candidate:

@@ -13,7 +13,7 @@ from fairfit.errors import UserError
 from fairfit.files import Json
 from fairfit.metrics.scores import METRICS, Outcomes, loss, main_metric, score
 from fairfit.models.blending import Contest, choose, cross_fitted
-from fairfit.models.candidates import named_candidates, require_savable
+from fairfit.models.candidates import gives_margins_only, named_candidates, require_savable
 from fairfit.models.ensemble import Candidate, Ensemble, Recipe
 from fairfit.models.fitting import Course, course_of, fit_recipe, try_on_fold
 from fairfit.models.leaderboard import leaderboard
@@ -59,13 +59,14 @@ def select_model(
     for candidate in {each.learner: each for each in candidates if "." in each.learner}.values():
         require_savable(course, candidate)
 
-    examples = course.examples
-    margins_only = any(_gives_margins(each, plan) for each in candidates)
+    # Mitigation's weights steer the fits, but scores and the cut-off are for the rows as they are.
+    examples, weights = course.examples, plan.weights(table)
+    margins_only = bool(plan.classes) and any(map(gives_margins_only, candidates))
     contest = Contest(
         [],
         [],
         [examples.y[fold.test] for fold in folds],
-        [examples.weights[fold.test] for fold in folds],
+        [weights[fold.test] for fold in folds],
         metric,
         settings.decision,
         blend=automatic,
@@ -93,8 +94,7 @@ def select_model(
         ensemble = fit_recipe(course, recipe, workers)
 
     rows = np.concatenate([fold.test for fold in folds])
-    # Mitigation's weights steer the fit, but the score is for the rows as they are.
-    outcomes = replace(cross_fitted(contest), weights=plan.weights(table)[rows])
+    outcomes = cross_fitted(contest)
     board = leaderboard(contest, choice, units[rows])
     return Selection(ensemble, choice.threshold, metric, course, rows, outcomes, board, len(folds))
 
@@ -116,15 +116,6 @@ def _check(settings: Train, plan: Plan, y: Array, metric: str) -> None:
         raise UserError("train.mitigate.mask is for a model with a text column.")
 
 
-def _gives_margins(candidate: Candidate, plan: Plan) -> bool:
-    from fairfit.models.named import build
-
-    outside = bool(plan.classes) and "." in candidate.learner
-    return outside and not hasattr(
-        build(candidate.learner, True, candidate.params, 0), "predict_proba"
-    )
-
-
 def _with_trials(
     contest: Contest,
     candidates: list[Candidate],
@@ -143,16 +134,10 @@ def _with_trials(
         contest = replace(
             contest, candidates=[*contest.candidates, candidate], trials=[*contest.trials, trials]
         )
-        value = figure(
-            score(
-                metric,
-                cross_fitted(replace(contest.only(len(contest.trials) - 1), calibrate=False)),
-            )
-        )
-        progress(
-            f"  {number} of {len(candidates)}: {candidate.name}: {METRICS[metric].label} {value}"
-        )
-    next(results, None)
+        latest = replace(contest.only(len(contest.trials) - 1), calibrate=False)
+        result = f"{METRICS[metric].label} {figure(score(metric, cross_fitted(latest)))}"
+        progress(f"  {number} of {len(candidates)}: {candidate.name}: {result}")
+    next(results, None)  # lets the workers finish
     return contest
 
 

@@ -2,8 +2,10 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,20 +16,11 @@ from fairfit.models.booster_files import require_sound_tree
 from fairfit.models.stored import Entries, as_entry
 
 _TREE = "sklearn.tree._tree.Tree"
-# The classes that fairfit's own models are made of.
-_TRUSTED = {
-    _TREE,
-    *(
-        f"sklearn.{name}{task}"
-        for task in ("Classifier", "Regressor")
-        for name in (
-            "tree._classes.DecisionTree",
-            "tree._classes.ExtraTree",
-            "ensemble._forest.RandomForest",
-            "ensemble._forest.ExtraTrees",
-        )
-    ),
-}
+_OWN = re.compile(
+    r"sklearn\.(tree\._classes\.(DecisionTree|ExtraTree)|ensemble\._forest\.(RandomForest|ExtraTrees)"
+    r"|neighbors\._(classification|regression)\.KNeighbors)(Classifier|Regressor)"
+)
+_DATA = re.compile(r"(Json|Dict|List|Tuple|NdArray|DType|SparseMatrix|Tree)Node")
 
 
 def zipped(contents: Mapping[str, bytes]) -> bytes:
@@ -85,35 +78,37 @@ def _nodes(value: Any) -> Iterator[dict[str, Any]]:
 def load_estimator(data: bytes, entries: Entries) -> Any:
     import skops.io
 
-    schema = json.loads(unzipped(data)["schema.json"])
-    name = f"{schema['__module__']}.{schema['__class__']}"
-    strange = set(skops.io.get_untrusted_types(data=data))
-    # Naming a class vouches for the parts that it is made of in its own package and scikit-learn.
-    packages = (
-        {"sklearn", "collections", "functools"}
-        if any(_is(name, each) for each in entries.trusted)
-        else set()
-    )
-    packages |= {name.partition(".")[0]} if packages else set()
-    refused = [
-        each
-        for each in sorted(strange - _TRUSTED)
-        if each.partition(".")[0] not in packages and each not in entries.trusted
-    ]
-    if refused or not (packages or _is_own(name)):
-        options = " ".join(f"--trust {each}" for each in (refused if packages else [name]))
-        raise UserError(
-            f"This model holds {some(refused or [name])}, which fairfit does not load unasked. "
-            f"If you trust where the file came from, add {options} (in Python, trust=[...])."
-        )
-    estimator = skops.io.loads(data, trusted=sorted(strange))
-    if _is_own(name):
+    nodes = list(_nodes(json.loads(unzipped(data)["schema.json"])))
+    name = _name(nodes[0])
+    if all(map(_is_own, nodes)):
+        estimator = skops.io.loads(data, trusted=[_TREE])
         _check_trees(estimator)
-    return estimator
+        return estimator
+    refused = [name]
+    if any(_is(name, each) for each in entries.trusted):
+        strange = skops.io.get_untrusted_types(data=data)
+        refused = [
+            each for each in strange if each not in entries.trusted and not _is_part(each, name)
+        ]
+        if not refused:
+            return skops.io.loads(data, trusted=strange)
+    raise UserError(
+        f"This model holds {some(refused)}, which fairfit does not load unasked. If you trust where"
+        f" the file came from, add --trust {' --trust '.join(refused)} (in Python, trust=[...])."
+    )
 
 
-def _is_own(name: str) -> bool:
-    return name in _TRUSTED or (name.startswith("sklearn.neighbors.") and ".KNeighbors" in name)
+def _name(node: dict[str, Any]) -> str:
+    return f"{node['__module__']}.{node['__class__']}"
+
+
+def _is_own(node: dict[str, Any]) -> bool:
+    """Plain data, or one of the classes that fairfit's named models are made of."""
+    if node["__loader__"] == "TypeNode":  # skops notes the type of a dict's keys
+        return _name(node) == "builtins.str" or _name(node).startswith(
+            ("builtins.int", "numpy.int")
+        )
+    return bool(_DATA.fullmatch(node["__loader__"]) or _OWN.fullmatch(_name(node)))
 
 
 def _is(full_name: str, import_path: str) -> bool:
@@ -122,17 +117,26 @@ def _is(full_name: str, import_path: str) -> bool:
     return full_name.startswith(f"{module}.") and full_name.endswith(f".{name}")
 
 
-def _check_trees(estimator: Any) -> None:
+def _is_part(name: str, whole: str) -> bool:
+    """Naming a class vouches for the classes of its package and scikit-learn, but no function."""
+    module, _, attribute = name.rpartition(".")
+    if module.partition(".")[0] not in ("sklearn", "collections", whole.partition(".")[0]):
+        return False
+    found = getattr(import_module(module), attribute)
+    return isinstance(found, type) and found.__module__ == module
+
+
+def _check_trees(estimator: Any, width: int | None = None) -> None:
     """scikit-learn walks a tree's arrays without checking their bounds."""
-    members = getattr(estimator, "estimators_", [estimator] if hasattr(estimator, "tree_") else [])
-    for tree in (member.tree_ for member in members):
+    width = estimator.n_features_in_ if width is None else width
+    for member in getattr(estimator, "estimators_", []):
+        _check_trees(member, width)
+    if (tree := getattr(estimator, "tree_", None)) is not None:
         if not 0 < tree.node_count <= tree.capacity:
             raise ValueError("a tree has the wrong number of nodes")
         splits = np.flatnonzero(tree.children_left != -1)
         children = np.stack([tree.children_left[splits], tree.children_right[splits]])
-        require_sound_tree(
-            children, splits, tree.node_count, tree.feature[splits], estimator.n_features_in_
-        )
+        require_sound_tree(children, splits, tree.node_count, tree.feature[splits], width)
 
 
 _read, _write = as_entry("skops", dump_estimator, load_estimator)

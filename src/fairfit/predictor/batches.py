@@ -28,14 +28,8 @@ def predict_source(
     for cells in _cells(predictor, source, reading, notes):
         columns = predictor.formats(cells, reading, columns)
         predictions, table = predictor.predict_cells(cells.frame, columns, reasons)
-        faults = cells.frame.index.to_frame(index=False)
-        if (faulty := (faults["_fault"] != "").to_numpy()).any():
-            # Its cells cannot be told apart, so the row keeps its place and gets no guess.
-            predictions = predictions.convert_dtypes(convert_floating=False, convert_integer=False)
-            predictions.loc[faulty, predictions.select_dtypes("number").columns] = np.nan
-            predictions.loc[faulty, "prediction"] = None
-            sentences = "line " + faults["_line"].astype(str) + " " + faults["_fault"]
-            predictions.loc[faulty, "warning"] = sentences[faulty].to_numpy()
+        if cells.faulty.any():
+            predictions = _without_guesses(predictions, cells.faulty)
         for name, profile in predictor.profiles.items():
             tallies[name] = tallies.get(name, 0) + profile.tally(table[name])
         for name, first in first_dates.items():
@@ -55,6 +49,17 @@ def predict_source(
                 "The model knows nothing of what has changed since."
             )
             break
+
+
+def _without_guesses(predictions: pd.DataFrame, faulty: Array) -> pd.DataFrame:
+    """A row whose cells cannot be told apart keeps its place, and has only a warning."""
+    whole = [name for name, dtype in predictions.dtypes.items() if dtype.kind in "ib"]
+    predictions = predictions.assign(**predictions[whole].convert_dtypes())
+    predictions.loc[faulty] = None
+    predictions.loc[faulty, "warning"] = [
+        f"line {line} {fault}" for _, line, fault in predictions.index[faulty]
+    ]
+    return predictions
 
 
 def _cells(

@@ -76,8 +76,7 @@ class Predictor:
         plan = self.plan
         table, bad = parse_cells(cells, columns)
         featured = with_derived(table, plan.derive)
-        matrix = self.ensemble.layout.matrix(featured)
-        scores = self.ensemble.scores_of(matrix) if len(table) else self.scores(self.typical(1))[:0]
+        scores = self.ensemble.scores(featured) if len(table) else self.scores(self.typical(1))[:0]
 
         answers = answers_of(scores, self.threshold)
         figures: dict[str, Any] = {
@@ -89,11 +88,7 @@ class Predictor:
                 for c in sorted(plan.classes)
             }
         elif self.ranges:
-            own = (
-                matrix
-                if self.ranges.layout is self.ensemble.layout
-                else self.ranges.layout.matrix(featured)
-            )
+            own = self.ranges.layout.matrix(featured)
             bounds = self.ranges.around(scores, own) if len(table) else (scores, scores)
             figures["lower"], figures["upper"] = map(_rounded, bounds)
 

@@ -37,11 +37,10 @@ def _answers(predictor: Predictor) -> Any:
 
 def save(predictor: Predictor, path: str | Path) -> None:
     entries = Entries()
-    learners = [each.learner for each in predictor.ensemble.recipe.candidates]
     document = {
         "format": FORMAT,
         "versions": _versions(),
-        "may_hold_training_rows": any(each == "knn" or "." in each for each in learners),
+        "may_hold_training_rows": predictor.ensemble.recipe.may_hold_rows,
         "answers_for_made_up_rows": _answers(predictor).tolist(),
         "predictor": _adapter().dump_python(predictor, mode="json", context=entries),
     }
@@ -61,7 +60,7 @@ def load(path: str | Path, trust: Iterable[str] = ()) -> Predictor:
     try:
         contents = unzipped(data)
         document = json.loads(contents["model.json"])
-        saved = {name: str(document["versions"][name]) for name in _versions()}
+        saved = {name: str(document["versions"].get(name)) for name in _versions()}
         if document["format"] > FORMAT:
             raise UserError(
                 f"{path} has format {document['format']} (fairfit {saved['fairfit']}), and this "

@@ -39,13 +39,20 @@ def _named_as_id(name: str) -> bool:
 
 def is_counter(values: pd.Series) -> bool:
     """Whole numbers that count the rows, though some may since have been removed or shuffled."""
-    if len(values) < 5 or values.dtype.kind not in "iuf" or not values.head(50).is_unique:
+    if len(values) < 5 or values.dtype.kind not in "iuf":
+        return False
+    words = name_words(str(values.name)) or ["unnamed"]
+    called_so = _COUNTER_NAME.fullmatch(" ".join(words))
+    if (
+        called_so and (values.diff() == 1).mean() > 0.9
+    ):  # it may start again where tables were joined
+        return True
+    if not values.head(50).is_unique:
         return False
     if values.hasnans or not _whole_numbers(values) or values.nunique() < 0.999 * len(values):
         return False
     name, span = str(values.name), values.max() - values.min() + 1
-    words = name_words(name) or ["unnamed"]
-    if _COUNTER_NAME.fullmatch(" ".join(words)):
+    if called_so:
         return bool(values.min() <= 0.1 * span + 1 or values.is_monotonic_increasing)
     from_the_start = 0 <= values.min() <= 1 + 0.002 * span
     numbered = _named_as_id(name) or words[-1] in _WEAK_ID_WORDS

@@ -69,6 +69,9 @@ def _regression(against: str) -> Iterator[str]:
     except AnotherTaskError as error:
         say(f"Not compared: {error}")
         return
+    except UserError as error:
+        yield str(error)
+        return
     main = result["metrics"][result["metric"]]
     if result["verdict"] == "worse":
         yield (

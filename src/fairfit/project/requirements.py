@@ -33,7 +33,8 @@ def installed_from() -> str | None:
     return url
 
 
-def requirements_text() -> str:
+def requirements_text(earlier: str = "") -> str:
+    """Lines of `earlier` for other packages are kept: they may be the user's."""
     origin = installed_from()
     own = (
         f"fairfit @ {origin}"
@@ -43,7 +44,14 @@ def requirements_text() -> str:
     opening = (
         f"# fairfit {__version__}, and what it ran with. `fairfit upgrade` rewrites this file."
     )
-    return "\n".join([opening, own, *sorted(_pins(), key=str.lower), ""])
+    pins = sorted(_pins(), key=str.lower)
+    pinned = {"", *map(_package, ["fairfit", *pins])}
+    others = [line for line in earlier.splitlines() if _package(line) not in pinned]
+    return "\n".join([opening, own, *pins, *others, ""])
+
+
+def _package(line: str) -> str:
+    return re.split(r"[^\w.-]", line.strip())[0].lower().replace("_", "-")
 
 
 def _pins() -> set[str]:

@@ -1,6 +1,8 @@
 """The results of a commit, an experiment or the workspace: from the cache, a remote, or rebuilt."""
 
+import hashlib
 import os
+import posixpath
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +19,7 @@ from fairfit.files import Json, load_json, load_text, save_text
 from fairfit.predictor.storage import load
 from fairfit.preparation.splitting import table_sides
 from fairfit.project.requirements import require_pinned_version, requirements_text
-from fairfit.project.tools import dvc, dvc_repo, git, git_root
+from fairfit.project.tools import dvc, dvc_repo, git, git_file, git_root
 from fairfit.tables.sources import is_url
 
 WORKSPACE = "workspace"
@@ -74,9 +76,12 @@ def open_revision(name: str, scratch: Path) -> Revision:
         here = Path.cwd().relative_to(repo.root_dir).as_posix()
         folder = scratch / "results"
 
+        def inside(path: str) -> str:
+            return posixpath.normpath(f"/{here}/{path}")
+
         def fetch(path: str) -> None:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            files.get_file(f"/{here}/{path}".replace("/./", "/"), str(folder / path))
+            files.get_file(inside(path), str(folder / path))
 
         try:
             fetch("params.yaml")
@@ -85,17 +90,30 @@ def open_revision(name: str, scratch: Path) -> Revision:
         with suppress(OSError, DvcException):  # neither the cache nor a remote has it
             for path in _RESULTS:
                 fetch(path)
-            if _lock_matches_params(folder):
-                return Revision(name, folder, [])
+            revision = Revision(name, folder, [])
+            if commit is None or _is_current(revision, commit):
+                return revision
         with suppress(OSError, DvcException):
             repo.fetch(revs=[commit] if commit else None, run_cache=False)
         return _rebuilt(name, commit, scratch, repo.cache.local_cache_dir)
 
 
-def _lock_matches_params(folder: Path) -> bool:
-    params, stages = _yaml(folder / "params.yaml"), _yaml(folder / "dvc.lock")["stages"].values()
-    used = [stage.get("params", {}).get("params.yaml", {}) for stage in stages]
-    return all(params.get(section) == values for each in used for section, values in each.items())
+def _is_current(revision: Revision, commit: str) -> bool:
+    """Whether the revision's dvc.lock was made from its own params, schema, scripts and data."""
+    params, stages = (
+        _yaml(revision.folder / "params.yaml"),
+        _yaml(revision.folder / "dvc.lock")["stages"],
+    )
+    used = [stage.get("params", {}).get("params.yaml", {}) for stage in stages.values()]
+    if any(params.get(section) != values for each in used for section, values in each.items()):
+        return False
+    for path, md5 in revision.hashes().items():
+        if path.endswith((".py", ".yaml", ".txt")) and not path.startswith("data/"):
+            if hashlib.md5(git_file(commit, path) or b"", usedforsecurity=False).hexdigest() != md5:
+                return False
+        elif (pointer := git_file(commit, f"{path}.dvc")) and md5.encode() not in pointer:
+            return False
+    return True
 
 
 def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revision:

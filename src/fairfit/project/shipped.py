@@ -13,7 +13,7 @@ from fairfit import __version__
 from fairfit.config.params import load_params
 from fairfit.errors import UserError
 from fairfit.files import as_json, load_json, load_text, save_text
-from fairfit.project.requirements import requirements_text
+from fairfit.project.requirements import REQUIREMENTS, requirements_text
 from fairfit.project.tools import git_root
 
 MANIFEST = Path("fairfit.lock")  # what was written, to tell a user's edit from an older version
@@ -101,21 +101,24 @@ def manifest_text(files: dict[Path, str]) -> str:
 
 def upgrade() -> list[str]:
     """Replace the files that the user has not edited, and put the new one beside each other."""
-    code = Path(load_params().code)
-    if code.is_dir() or not MANIFEST.exists():
+    load_params()
+    pins = Path(REQUIREMENTS)
+    if not MANIFEST.exists():
         raise UserError(f"This folder was not set up by fairfit init: it has no {MANIFEST}.")
     try:
         written = dict(load_json(MANIFEST)["files"])
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
     files, done = shipped_files(), []
-    for path, text in (files | {code: requirements_text()}).items():
+    for path, text in (
+        files | {pins: requirements_text(load_text(pins) if pins.exists() else "")}
+    ).items():
         now, before = load_text(path) if path.exists() else None, written.get(path.as_posix())
         if now == text or (
             now is None and before and path.suffix == ".yml"
         ):  # a workflow may be unwanted
             continue
-        if now is None or path == code or _digest(now) == before:
+        if now is None or path == pins or _digest(now) == before:
             save_text(text, path)
             done.append(f"Updated {path}.")
         else:

@@ -35,6 +35,11 @@ def git(*arguments: str, folder: Path = Path()) -> str:
     return _run(["git", *arguments], folder, f"git {arguments[0]}")
 
 
+def git_file(commit: str, path: str) -> bytes | None:
+    done = subprocess.run(["git", "cat-file", "blob", f"{commit}:./{path}"], capture_output=True)
+    return None if done.returncode else done.stdout
+
+
 def dvc(*arguments: str, folder: Path = Path()) -> str:
     return _run([sys.executable, "-m", "dvc", *arguments], folder, f"dvc {arguments[0]}")
 

@@ -39,7 +39,7 @@ def evaluate(
         **(
             class_details(outcomes, plan.classes)
             if plan.classes
-            else closeness(outcomes, params.evaluate.tolerance)
+            else closeness(outcomes, params.task.tolerance)
         ),
     }
 

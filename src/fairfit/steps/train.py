@@ -55,6 +55,7 @@ def train(table: pd.DataFrame, cleaned: Json, params: Params) -> Trained:
         "folds": chosen.folds,
         "threshold": chosen.threshold if len(plan.classes) == 2 else None,
         "leaderboard": chosen.leaderboard,
+        "may_hold_rows": recipe.may_hold_rows,
         "notes": notes,
     }
     plot = [{"candidate": row["name"], "cv": row["cv"]} for row in chosen.leaderboard]

@@ -64,14 +64,11 @@ def _gives_units(first: list[Record], rest: list[list[str]]) -> bool:
         return False
     cells = first[0].cells
     typed = [j for j in range(min(len(cells), 50)) if _mostly_values([row[j] for row in rest])]
-    words = [j for j in typed if fold(cells[j]) not in MISSING]
-    others = [j for j, cell in enumerate(cells) if j not in typed and fold(cell) not in MISSING]
-    return (
-        _all_names(cells, typed)
-        and bool(words)
-        and (len(words) > 1 or not others)
-        and len(cells) > 2
-    )
+    present = [j for j, cell in enumerate(cells) if fold(cell) not in MISSING]
+    words = [j for j in present if j in typed]
+    recurs = any(row[j] == cells[j] for row in rest for j in present)
+    enough = len(words) > 1 or (len(words) == len(present) == 1 and len(cells) > 2)
+    return enough and not recurs and _all_names(cells, typed)
 
 
 def _has_row_names(body: list[list[str]]) -> bool:
@@ -161,14 +158,10 @@ def column_names(cells: list[str]) -> list[str]:
     """Tidy names, with one made up for each blank and a number for each repeat."""
     names: dict[str, None] = {}
     for position, cell in enumerate(cells, 1):
-        stem = name = tidy(cell) or unnamed(position)
+        stem = name = tidy(cell) or f"column_{position}"
         repeat = 1
         while name in names:
             repeat += 1
             name = f"{stem} ({repeat})"
         names[name] = None
     return list(names)
-
-
-def unnamed(position: int) -> str:
-    return f"column_{position}"

@@ -20,9 +20,9 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
 def require_writable(output: Path, inputs: list[Path]) -> None:
     if output.suffix.lower() not in (".csv", ".parquet", ".pq"):
         raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
-    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+    if any(output.resolve().is_relative_to(each.resolve()) for each in inputs):
         raise UserError(
-            f"The output would overwrite {output}, which is being read. Choose another name."
+            f"The output {output} would overwrite or join what is being read. Choose another place."
         )
 
 
