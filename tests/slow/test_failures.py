@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from support import ROOT, STAGES, background, free_port, houses, run
 
@@ -41,19 +42,30 @@ def started(*command):
     )
 
 
-def test_a_run_that_is_killed_anywhere_is_mended_by_the_next(repository):
+def killed(stage, delay):
+    """Whether the stage was still at work after `delay`, and so was killed along with DVC."""
+    with started("dvc", "repro", "--force", "--single-item", stage) as process:
+        next(line for line in process.stdout if line.startswith("> python"))
+        time.sleep(delay)
+        # DVC is held still first: it rewrites dvc.lock in place once a stage has ended.
+        process.send_signal(signal.SIGSTOP)
+        at_work = process.poll() is None and bool(psutil.Process(process.pid).children())
+        if at_work:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.send_signal(signal.SIGCONT)
+        process.stdout.read()
+    return at_work
+
+
+def test_a_stage_that_is_killed_anywhere_is_mended_by_the_next_run(repository):
     clean, random = project_files(), np.random.default_rng(0)
     for kill in range(50):
-        stage = STAGES[kill % len(STAGES)]
-        with started("dvc", "repro", "--force", "--single-item", stage) as process:
-            next(line for line in process.stdout if line.startswith("> python"))
-            time.sleep(random.uniform(0.2, 1.3))
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+        delay = random.uniform(0.2, 1.3)
+        while not killed(STAGES[kill % len(STAGES)], delay):
+            delay *= 0.6
         # A file is whole or absent. Only the scratch copy may be in between.
-        assert all(
-            clean[path] == data for path, data in project_files().items() if path.suffix != ".part"
-        )
+        changed = {path for path, data in project_files().items() if clean.get(path) != data}
+        assert {path for path in changed if path.suffix != ".part"} == set()
         run("dvc", "repro")
         assert project_files() == clean
 

@@ -15,14 +15,14 @@ def balancing_weights(
 ) -> Array:
     """Kamiran and Calders's reweighing: each group gets the label shares of the whole table.
 
-    For an amount, each group gets the same total weight instead. A text column makes two groups:
-    the texts that mention an identity, and the rest.
+    For an amount, each group gets the same total weight instead. A text column is grouped by
+    how often a text mentions an identity: never, once, twice or more.
     """
     require_columns(columns, table.columns, "train.mitigate.reweight")
     if not columns:
         return np.ones(len(table))
     parts = [
-        mentions(table[name], all_forms(terms))
+        mentions(table[name], all_forms(terms)).clip(max=3)
         if plan.kinds.get(name) == "text"
         else groups_of(table[name])
         for name in columns

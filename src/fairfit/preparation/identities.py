@@ -38,5 +38,6 @@ def pattern_of(terms: Iterable[str]) -> re.Pattern[str]:
 
 
 def mentions(texts: pd.Series, terms: Iterable[str]) -> Array:
+    """How many of the terms each text holds."""
     pattern = pattern_of(terms)
-    return by_value(texts, lambda text: bool(pattern.search(text.lower())), False, bool)
+    return by_value(texts, lambda text: len(pattern.findall(text.lower())), 0, int)

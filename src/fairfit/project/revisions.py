@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import posixpath
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,6 +23,7 @@ from fairfit.tables.sources import is_url
 
 WORKSPACE = "workspace"
 _RESULTS = [
+    "params.yaml",
     "dvc.lock",
     "metrics/bias_check.json",
     "data/validated.parquet",
@@ -66,33 +66,22 @@ def _yaml(path: Path) -> Any:
 
 
 def open_revision(name: str, scratch: Path) -> Revision:
-    from dvc.api import DVCFileSystem
     from dvc.exceptions import DvcException
     from dvc.scm import resolve_rev
 
+    revision = Revision(name, scratch / "results", [])
     with dvc_repo() as repo:
         commit = None if name == WORKSPACE else resolve_rev(repo.scm, name)
-        files = DVCFileSystem(repo.root_dir, rev=commit, subrepos=False)
-        here = Path.cwd().relative_to(repo.root_dir).as_posix()
-        folder = scratch / "results"
-
-        def inside(path: str) -> str:
-            return posixpath.normpath(f"/{here}/{path}")
-
-        def fetch(path: str) -> None:
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            files.get_file(inside(path), str(folder / path))
-
-        try:
-            fetch("params.yaml")
-        except FileNotFoundError:
-            raise AnotherTaskError(f"{name} has no fairfit project in this folder.") from None
-        with suppress(OSError, DvcException):  # neither the cache nor a remote has it
-            for path in _RESULTS:
-                fetch(path)
-            revision = Revision(name, folder, [])
+        if commit and git_file(commit, "params.yaml") is None:
+            raise AnotherTaskError(f"{name} has no fairfit project in this folder.")
+        here = Path.cwd().relative_to(repo.root_dir)
+        with suppress(OSError, DvcException), repo.switch(commit or WORKSPACE):
+            for path in _RESULTS:  # fails where neither the cache nor a remote has one
+                (revision.folder / path).parent.mkdir(parents=True, exist_ok=True)
+                repo.dvcfs.get_file(f"/{(here / path).as_posix()}", str(revision.folder / path))
             if commit is None or _is_current(revision, commit):
                 return revision
+    with dvc_repo() as repo:
         with suppress(OSError, DvcException):
             repo.fetch(revs=[commit] if commit else None, run_cache=False)
         return _rebuilt(name, commit, scratch, repo.cache.local_cache_dir)
