@@ -27,5 +27,5 @@ lint: .venv/installed
 
 # Needs uv. The lock holds versions and no addresses.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
-		pyproject.toml -o requirements.lock
+	uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 --extra dev \
+		--no-header --no-annotate pyproject.toml -o requirements.lock

@@ -3,6 +3,7 @@ import os
 import pickle
 import re
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -80,14 +81,18 @@ def test_a_pickle_is_not_run(priced, altered, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_crafted_estimators_are_refused(project, altered):
-    made = project(houses(100), "price").run(train={"model": "tree"})
+def test_a_crafted_estimator_is_refused(project, altered):
+    made = project(houses(100), "price").run(train={"model": "knn"})
     with pytest.raises(UserError, match="does not load unasked"):
         altered(made, ".skops", lambda _: skops.io.dumps(FunctionTransformer(os.getenv)))
-    tree = made.model().ensemble.members[0].estimator.estimator
-    tree.tree_.children_left[0], tree.estimators_ = 10**6, []
-    with pytest.raises(UserError, match="points outside"):
-        altered(made, ".skops", lambda _: dump_estimator(tree))
+
+
+@pytest.mark.parametrize("child", [0, 10**6])
+def test_a_tree_that_loops_or_points_outside_itself_is_refused(project, child):
+    model = project(houses(100), "price").run(train={"model": "tree"}).model()
+    model.ensemble.members[0].estimator.children[0, 0] = child
+    with pytest.raises(ValueError, match="points outside"):
+        replace(model.ensemble.members[0].estimator)
 
 
 @pytest.mark.parametrize("name", ["amount", "classes"])

@@ -1,15 +1,14 @@
 """Models that can be read: a linear model's coefficients, a tree's top, a text model's words."""
 
-from typing import Any
-
 import numpy as np
 
 from fairfit.arrays import Array
 from fairfit.files import Json
 from fairfit.models.blocks import Numbers, Words
 from fairfit.models.ensemble import Ensemble, Member
-from fairfit.models.estimators import Network, Wrapped
+from fairfit.models.estimators import Network
 from fairfit.models.layout import Layout
+from fairfit.models.trees import LEAF, Trees
 from fairfit.wording import cell, figure, percent
 
 _TREE_DEPTH = 3
@@ -21,11 +20,9 @@ def readable(ensemble: Ensemble, classes: list[str]) -> Json:
     found: Json = {}
     for candidate, member in zip(ensemble.recipe.candidates, ensemble.members, strict=True):
         estimator = member.estimator
-        if isinstance(estimator, Wrapped) and candidate.learner == "tree":
+        if isinstance(estimator, Trees) and candidate.learner == "tree":
             names = [name for block in member.blocks for name in block.names(ensemble.layout)]
-            found["tree"] = _branch(
-                estimator.estimator.tree_, 0, _TREE_DEPTH, names, member, classes
-            )
+            found["tree"] = _branch(estimator, 0, _TREE_DEPTH, names, member, classes)
         if (
             isinstance(estimator, Network)
             and len(estimator.weights) == 1
@@ -91,9 +88,9 @@ def _words(member: Member, linear: Network, layout: Layout, outputs: list[str]) 
 
 
 def _branch(
-    tree: Any, node: int, depth: int, names: list[str], member: Member, classes: list[str]
+    tree: Trees, node: int, depth: int, names: list[str], member: Member, classes: list[str]
 ) -> Json:
-    value = tree.value[node]
+    value, (below, above) = tree.values[node : node + 1], tree.children[node]
     if classes:
         answer = (
             f"{classes[member.output.present[value.argmax()]]}"
@@ -101,11 +98,11 @@ def _branch(
         )
     else:
         answer = figure(member.output.apply(value)[0])
-    branch: Json = {"rows": tree.n_node_samples[node], "answer": answer}
-    if depth and tree.children_left[node] != -1:
-        name, cut = names[tree.feature[node]], tree.threshold[node]
+    branch: Json = {"rows": tree.rows[node], "answer": answer}
+    if depth and below != LEAF:
+        name, cut = names[tree.features[node]], tree.thresholds[node]
         yes_or_no = cut == 0.5 and (" is " in name or " has " in name)
         branch["question"] = name if yes_or_no else f"{name} is above {cell(cut)}"
-        for side, child in (("yes", tree.children_right[node]), ("no", tree.children_left[node])):
+        for side, child in (("yes", above), ("no", below)):
             branch[side] = _branch(tree, child, depth - 1, names, member, classes)
     return branch

@@ -7,6 +7,7 @@ import numpy as np
 
 from fairfit.arrays import Array
 from fairfit.models.stored import Entries, as_entry
+from fairfit.models.trees import require_sound_tree
 
 _HEADER = {
     "version",
@@ -19,16 +20,6 @@ _HEADER = {
     "feature_infos",
     "monotone_constraints",
 }
-
-
-def require_sound_tree(
-    children: Array, parents: Array, nodes: int, features: Array, width: int
-) -> None:
-    """Every walk must end, inside the tree's arrays, and read only columns that there are."""
-    if ((children <= parents) | (children >= nodes)).any() or (
-        (features < 0) | (features >= width)
-    ).any():
-        raise ValueError("a tree points outside itself")
 
 
 def _dump(booster: Any) -> bytes:

@@ -11,6 +11,7 @@ from fairfit.metrics.scores import PROBABILITY_FLOOR
 from fairfit.models.booster_files import StoredBooster
 from fairfit.models.skops_files import StoredEstimator
 from fairfit.models.stored import StoredArray
+from fairfit.models.trees import Trees
 
 
 def by_class(raw: Array, classifies: bool) -> Array:
@@ -65,4 +66,4 @@ class Wrapped:
         return by_class(self.estimator.decision_function(x), classifies)
 
 
-Estimator = Annotated[Network | Boosted | Wrapped, Field(discriminator="kind")]
+Estimator = Annotated[Network | Boosted | Trees | Wrapped, Field(discriminator="kind")]

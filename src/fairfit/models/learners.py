@@ -12,6 +12,7 @@ from fairfit.arrays import Array, ratio
 from fairfit.errors import UserError
 from fairfit.models import named
 from fairfit.models.estimators import Boosted, Estimator, Network, Wrapped, as_trained, by_class
+from fairfit.models.trees import Trees
 
 Path = Iterator[tuple[Estimator, Array]]
 
@@ -145,6 +146,8 @@ def as_named(model: str, problem: Problem, params: dict[str, Any]) -> Path:
         )
         if model == "boosting":
             step = problem.step(Boosted(fitted.booster_))
+        elif model in ("tree", "forest", "extra_trees"):
+            step = problem.step(Trees.of(fitted))
         elif model in ("linear", "ridge", "lasso", "logistic"):
             step = problem.step(_linear(fitted))
         else:

@@ -12,15 +12,10 @@ import numpy as np
 
 from fairfit import limits
 from fairfit.errors import UserError, some
-from fairfit.models.booster_files import require_sound_tree
 from fairfit.models.stored import Entries, as_entry
 
-_TREE = "sklearn.tree._tree.Tree"
-_OWN = re.compile(
-    r"sklearn\.(tree\._classes\.(DecisionTree|ExtraTree)|ensemble\._forest\.(RandomForest|ExtraTrees)"
-    r"|neighbors\._(classification|regression)\.KNeighbors)(Classifier|Regressor)"
-)
-_DATA = re.compile(r"(Json|Dict|List|Tuple|NdArray|DType|SparseMatrix|Tree)Node")
+_NEIGHBOURS = re.compile(r"sklearn\.neighbors\._(classification|regression)\.KNeighbors[A-Za-z]+")
+_DATA = re.compile(r"(Json|Dict|List|Tuple|NdArray|DType|SparseMatrix)Node")
 
 
 def zipped(contents: Mapping[str, bytes]) -> bytes:
@@ -80,10 +75,8 @@ def load_estimator(data: bytes, entries: Entries) -> Any:
 
     nodes = list(_nodes(json.loads(unzipped(data)["schema.json"])))
     name = _name(nodes[0])
-    if all(map(_is_own, nodes)):
-        estimator = skops.io.loads(data, trusted=[_TREE])
-        _check_trees(estimator)
-        return estimator
+    if _NEIGHBOURS.fullmatch(name) and all(map(_is_own, nodes)):
+        return skops.io.loads(data)
     refused = [name]
     if any(_is(name, each) for each in entries.trusted):
         strange = skops.io.get_untrusted_types(data=data)
@@ -103,12 +96,12 @@ def _name(node: dict[str, Any]) -> str:
 
 
 def _is_own(node: dict[str, Any]) -> bool:
-    """Plain data, or one of the classes that fairfit's named models are made of."""
+    """Plain data, or the one class that a named model keeps in this format."""
     if node["__loader__"] == "TypeNode":  # skops notes the type of a dict's keys
         return _name(node) == "builtins.str" or _name(node).startswith(
             ("builtins.int", "numpy.int")
         )
-    return bool(_DATA.fullmatch(node["__loader__"]) or _OWN.fullmatch(_name(node)))
+    return bool(_DATA.fullmatch(node["__loader__"]) or _NEIGHBOURS.fullmatch(_name(node)))
 
 
 def _is(full_name: str, import_path: str) -> bool:
@@ -124,19 +117,6 @@ def _is_part(name: str, whole: str) -> bool:
         return False
     found = getattr(import_module(module), attribute)
     return isinstance(found, type) and found.__module__ == module
-
-
-def _check_trees(estimator: Any, width: int | None = None) -> None:
-    """scikit-learn walks a tree's arrays without checking their bounds."""
-    width = estimator.n_features_in_ if width is None else width
-    for member in getattr(estimator, "estimators_", []):
-        _check_trees(member, width)
-    if (tree := getattr(estimator, "tree_", None)) is not None:
-        if not 0 < tree.node_count <= tree.capacity:
-            raise ValueError("a tree has the wrong number of nodes")
-        splits = np.flatnonzero(tree.children_left != -1)
-        children = np.stack([tree.children_left[splits], tree.children_right[splits]])
-        require_sound_tree(children, splits, tree.node_count, tree.feature[splits], width)
 
 
 _read, _write = as_entry("skops", dump_estimator, load_estimator)
