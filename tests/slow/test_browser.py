@@ -32,6 +32,8 @@ def test_a_house_is_typed_in_and_a_file_is_uploaded(priced, tmp_path):
         assert page.locator("label").first.inner_text() == "area"
         page.get_by_label("area").fill("400")
         page.get_by_label("rooms").fill("5")
+        assert float(page.get_by_label("garden").input_value()) == pytest.approx(150, abs=15)
+        page.get_by_label("garden").clear()
         page.get_by_label("town").select_option("Ash")
         page.get_by_role("button", name="Predict", exact=True).click()
         answer = page.locator("#answer").inner_text()

@@ -20,7 +20,7 @@ from fairfit.errors import UserError
 from fairfit.predictor.batches import predict_source
 from fairfit.predictor.predictor import Predictor
 from fairfit.report.rendering import render
-from fairfit.serving.form import answer_to, fields_of
+from fairfit.serving.form import answer_to, fields_of, first_entries
 from fairfit.tables.writing import write_csv
 
 LOOPBACK = ["localhost", "127.0.0.1"]
@@ -53,7 +53,11 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
     fields = fields_of(predictor)
 
     def page(**shown: Any) -> HTMLResponse:
-        values: dict[str, Any] = {"entered": {}, "answer": None, "error": None} | shown
+        values: dict[str, Any] = {
+            "entered": first_entries(predictor),
+            "answer": None,
+            "error": None,
+        } | shown
         text = render("fairfit.serving", "page.html", predictor=predictor, fields=fields, **values)
         return HTMLResponse(text, 422 if values["error"] else 200)
 

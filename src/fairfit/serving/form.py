@@ -45,6 +45,13 @@ def fields_of(predictor: Predictor) -> list[Field]:
     return fields
 
 
+def first_entries(predictor: Predictor) -> dict[str, str]:
+    """Where the model has learnt what a blank means, such as no garage, a field that is merely
+    skipped must not say so. It starts with a typical value, which can be cleared."""
+    meaningful = predictor.profiles.keys() - predictor.familiarity.never_blank
+    return {name: predictor.profiles[name].typical for name in meaningful}
+
+
 def answer_to(predictor: Predictor, row: Mapping[str, str]) -> Json:
     answer: Json = (
         predictor.predict(pd.DataFrame([row], dtype="str"), reasons=True)
