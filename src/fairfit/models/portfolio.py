@@ -33,6 +33,7 @@ _SHAPES: dict[str, tuple[Style, float, dict[str, Any]]] = {
 _ADDITIVE = Candidate(
     "additive", "penalised", "additive", {"penalties": [300, 100, 30, 10, 3, 1, 0.3]}
 )
+_FOREST = Candidate("forest", "forest", "plain", {"n_estimators": 40, "max_features": 0.4})
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def portfolio(course: Course, effort: str, metric: str) -> list[Candidate]:
     if size.outputs > 20:  # boosting grows a tree for each class
         return [_ADDITIVE, network, deep]
     chosen = [_boosting("shallow", size), deep, randomised, _ADDITIVE, network]
+    if layout.places and not classes and columns <= 30:
+        chosen.append(_FOREST)  # deep trees follow a map street by street
     if size.thorough:
         chosen += [_boosting(shape, size) for shape in ("stumps", "wide", "randomised levels")]
         chosen.append(_network("neural network, wide", size, [256, 128, 64], 0.002))
