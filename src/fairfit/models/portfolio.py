@@ -81,7 +81,7 @@ def _boosting(shape: str, size: _Size, changes: Mapping[str, Any] | None = None)
         np.clip((6e10 if size.thorough else 1.2e10) / work, 100, 6000 if size.thorough else 2000)
     )
     # Few rounds must take longer steps to arrive.
-    rate = min(max(rate / (2 if size.thorough or size.rows < 2000 else 1), 40 / rounds), 0.2)
+    rate = min(max(rate / (2 if size.thorough or size.rows < 1200 else 1), 40 / rounds), 0.2)
     if size.rows < 500:
         params |= {"min_data_in_leaf": int(np.clip(size.rows // 25, 1, 5)), "min_data_in_bin": 1}
     if size.columns > 200:
