@@ -2,25 +2,19 @@
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pandas as pd
+from measuring import ENVIRONMENT
 from scipy.stats import gmean
 from sklearn.metrics import log_loss, root_mean_squared_error
 from sklearn.model_selection import train_test_split
 from tables import TABLES, Table
 
 PEER_OPTIONS = {"fast": [], "thorough": ["--preset", "best_quality", "--seconds", "300"]}
-ENVIRONMENT = {
-    **os.environ,
-    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    "DVC_NO_ANALYTICS": "1",
-}
 
 
 def error_of(table: Table, truth: pd.Series, output: Path) -> float:

@@ -1,16 +1,16 @@
-"""Time and peak memory of every stage and command on one large table. For Linux and macOS."""
+"""Time and peak memory of every stage on one table, beside AutoGluon if it is given."""
 
 import argparse
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import yaml
-from race import ENVIRONMENT, error_of, peer_commands
+from measuring import measure
+from race import error_of, peer_commands
 from tables import Table, from_r, public
 
 
@@ -82,29 +82,6 @@ LOAD_PEER = (
 )
 
 
-def measure(name: str, command: list[str], folder: Path) -> float:
-    # Through a small go-between, since a child's peak memory starts at its parent's.
-    report = (
-        "import os, sys; _, status, used = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1],"
-        " sys.argv[1:]), 0); "
-    )
-    report += "print(used.ru_maxrss); sys.exit(bool(status))"
-    start = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", report, *command],
-        cwd=folder,
-        env=ENVIRONMENT,
-        capture_output=True,
-        text=True,
-    )
-    seconds = time.perf_counter() - start
-    if done.returncode:
-        raise SystemExit(done.stdout + done.stderr)
-    gigabytes = int(done.stdout.split()[-1]) / (1e9 if sys.platform == "darwin" else 1e6)
-    print(f"{name:12} {seconds:7.1f} s {gigabytes:5.2f} GB", flush=True)
-    return seconds
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("case", choices=CASES)
@@ -118,6 +95,7 @@ def main() -> None:
     new = table.sample(frac=0.2, random_state=0)
     table.drop(new.index).to_csv(folder / "train.csv", index=False)
     new.drop(columns="y").to_csv(folder / "new.csv", index=False)
+    new.to_csv(folder / "labelled.csv", index=False)
     del table
 
     seconds = measure("init", ["fairfit", "init", "train.csv", "--target", "y"], folder)

@@ -8,6 +8,6 @@ _source = Path("src").resolve()
 if (_source / "fairfit").is_dir():
     sys.path.insert(0, str(_source))
 
-from fairfit.process import collect_garbage_seldom  # noqa: E402
+from fairfit.process import set_up_process  # noqa: E402
 
-collect_garbage_seldom()
+set_up_process()

@@ -5,6 +5,7 @@ import os
 import re
 import runpy
 import shutil
+import signal
 import socket
 import subprocess
 import time
@@ -118,6 +119,13 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
 
 
+def project_files(folder="."):
+    """The bytes of each file, apart from what git, DVC and Python keep for themselves."""
+    paths = (path.relative_to(folder) for path in Path(folder).rglob("*") if path.is_file())
+    own = {".git", ".dvc", "__pycache__"}
+    return {path: (folder / path).read_bytes() for path in paths if own.isdisjoint(path.parts)}
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -140,6 +148,17 @@ def background(*command, port=None):
     finally:
         process.kill()
         process.wait()
+
+
+def started(*command):
+    return subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 @dataclass

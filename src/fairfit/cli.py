@@ -1,13 +1,26 @@
 """The command line. Each command imports what it needs, so that `--help` answers at once."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fairfit import __version__
 from fairfit.errors import UserError, plain_errors, say
-from fairfit.process import collect_garbage_seldom
+from fairfit.options import (
+    FINAL_MODEL,
+    AsJson,
+    ModelFile,
+    Positive,
+    Sensitive,
+    Text,
+    Texts,
+    Trust,
+    column,
+    option,
+    with_reading_options,
+)
+from fairfit.process import set_up_process
 
 if TYPE_CHECKING:
     from fairfit.config.params import Reading
@@ -18,77 +31,34 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-FINAL_MODEL = Path("models/final.fairfit")
-
-
-def _option(text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, show_default=False)
-
-
-def _column(text: str, *names: str) -> Any:
-    return _option(text, *names, metavar="COL")
-
-
-Text = str | None
-Texts = list[str] | None
-Sheet = Annotated[Text, _option("The sheet of a workbook.")]
-Encoding = Annotated[Text, _option("The text encoding, such as cp1251.")]
-Separator = Annotated[Text, _option("The character between cells, or tab.")]
-HeaderRow = Annotated[int | None, _option("The line that holds the names; 0 if none does.")]
-Columns = Annotated[Text, _option("The column names, with commas between.")]
-Dates = Annotated[Text, _option("day-first or month-first.")]
-Decimal = Annotated[Text, _option("The decimal mark: point or comma.")]
-Positive = Annotated[Text, _option("Of two classes, the one to find.", metavar="LABEL")]
-Sensitive = Annotated[Texts, _column("A column whose groups to check for bias. May be repeated.")]
-ModelFile = Annotated[Path, _option(f"The model file; {FINAL_MODEL} by default.", metavar="FILE")]
-Trust = Annotated[
-    Texts, _option("An estimator class that the model file may hold.", metavar="CLASS")
-]
-AsJson = Annotated[bool, _option("Print JSON.", "--json")]
-
-
-def _reading(context: typer.Context) -> "Reading":
-    """The options that say how to read a file, which several commands have."""
-    from fairfit.config.documents import checked
-    from fairfit.config.params import Reading
-
-    given = {name: context.params[name] for name in Reading.model_fields}
-    names = [name.strip() for name in given["columns"].split(",")] if given["columns"] else []
-    return checked(Reading, given | {"columns": names}, "The options")
 
 
 @app.callback(invoke_without_command=True)
-def root(version: Annotated[bool, _option("Print the version.", "--version")] = False) -> None:
+def root(version: Annotated[bool, option("Print the version.", "--version")] = False) -> None:
     """From a labelled table to a model, and to honest evidence about it."""
     if version:
         say(f"fairfit {__version__}")
 
 
 @app.command()
+@with_reading_options
 def init(
-    context: typer.Context,
+    reading: "Reading",
     data: Annotated[Text, typer.Argument(help="A file, a folder of files or a URL.")] = None,
-    target: Annotated[Text, _column("The column to predict.")] = None,
-    task: Annotated[Text, _option("regression or classification.")] = None,
+    target: Annotated[Text, column("The column to predict.")] = None,
+    task: Annotated[Text, option("regression or classification.")] = None,
     positive: Positive = None,
-    id_column: Annotated[Text, _column("The column that names each row.", "--id")] = None,
-    drop: Annotated[Texts, _column("A column not to learn from. May be repeated.")] = None,
-    keep: Annotated[Texts, _column("One to use though it looks like an id or a leak.")] = None,
+    id_column: Annotated[Text, column("The column that names each row.", "--id")] = None,
+    drop: Annotated[Texts, column("A column not to learn from. May be repeated.")] = None,
+    keep: Annotated[Texts, column("One to use though it looks like an id or a leak.")] = None,
     sensitive: Sensitive = None,
-    time: Annotated[Text, _column("Test on the latest rows by this column.")] = None,
-    group: Annotated[Text, _column("Keep each group's rows on one side.")] = None,
-    weight: Annotated[Text, _column("The column of sample weights.")] = None,
-    test: Annotated[Text, _option("A separate labelled test file.", metavar="FILE")] = None,
-    remote: Annotated[Text, _option("A DVC remote for data and models.", metavar="URL")] = None,
-    effort: Annotated[str, _option("fast, the default, or thorough.")] = "fast",
-    example: Annotated[Text, _option("Start from a public table: ames or adult.")] = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    separator: Separator = None,
-    header_row: HeaderRow = None,
-    columns: Columns = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
+    time: Annotated[Text, column("Test on the latest rows by this column.")] = None,
+    group: Annotated[Text, column("Keep each group's rows on one side.")] = None,
+    weight: Annotated[Text, column("The column of sample weights.")] = None,
+    test: Annotated[Text, option("A separate labelled test file.", metavar="FILE")] = None,
+    remote: Annotated[Text, option("A DVC remote for data and models.", metavar="URL")] = None,
+    effort: Annotated[str, option("fast, the default, or thorough.")] = "fast",
+    example: Annotated[Text, option("Start from a public table: ames or adult.")] = None,
 ) -> None:
     """Set up this folder as a project for a table."""
     from fairfit.project import creation
@@ -110,7 +80,7 @@ def init(
     if example and not (data or test):
         said = creation.init_example(example, wishes, remote)
     elif data and target and not example:
-        said = creation.init(data, wishes, _reading(context), test, remote)
+        said = creation.init(data, wishes, reading, test, remote)
     else:
         raise UserError(
             "Give a table and its target (fairfit init DATA --target COL), or --example ames."
@@ -136,25 +106,19 @@ def redraft() -> None:
 
 
 @app.command()
+@with_reading_options
 def predict(
-    context: typer.Context,
+    reading: "Reading",
     data: Annotated[str, typer.Argument(help="The table to predict for.")],
-    output: Annotated[Path, _option("A .csv or .parquet file to write.", metavar="FILE")],
+    output: Annotated[Path, option("A .csv or .parquet file to write.", metavar="FILE")],
     model: ModelFile = FINAL_MODEL,
     submission: Annotated[
-        bool, _option("Write only the id and the target.", "--submission")
+        bool, option("Write only the id and the target.", "--submission")
     ] = False,
     reasons: Annotated[
-        bool, _option("Add what pushed each prediction up and down.", "--reasons")
+        bool, option("Add what pushed each prediction up and down.", "--reasons")
     ] = False,
     trust: Trust = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    separator: Separator = None,
-    header_row: HeaderRow = None,
-    columns: Columns = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
 ) -> None:
     """Predict for each row of a table."""
     from fairfit.predictor.batches import as_submission, predict_source
@@ -163,7 +127,7 @@ def predict(
 
     require_writable(output, inputs=[Path(data), model])
     predictor, notes = load_trusted(model, trust), list[str]()
-    batches = predict_source(predictor, data, _reading(context), notes, reasons)
+    batches = predict_source(predictor, data, reading, notes, reasons)
     save_batches(
         (as_submission(batch, predictor) if submission else batch for batch in batches), output
     )
@@ -174,7 +138,7 @@ def predict(
 def compare(
     old: Annotated[str, typer.Argument(help="A commit, branch, tag or experiment.")] = "HEAD",
     new: Annotated[str, typer.Argument(help="Another, or the workspace.")] = "workspace",
-    markdown: Annotated[bool, _option("Print Markdown.", "--md")] = False,
+    markdown: Annotated[bool, option("Print Markdown.", "--md")] = False,
     json: AsJson = False,
 ) -> None:
     """Say whether NEW is really better than OLD."""
@@ -192,9 +156,9 @@ def compare(
 @app.command()
 def check(
     against: Annotated[
-        Text, _option("Also fail if worse than this revision.", metavar="REV")
+        Text, option("Also fail if worse than this revision.", metavar="REV")
     ] = None,
-    stale: Annotated[bool, _option("Check only that the results are current.", "--stale")] = False,
+    stale: Annotated[bool, option("Check only that the results are current.", "--stale")] = False,
 ) -> None:
     """Fail on stale results, a broken limit, a bias finding or a regression."""
     from fairfit.project.gate import failures
@@ -205,28 +169,22 @@ def check(
 
 
 @app.command()
+@with_reading_options
 def audit(
-    context: typer.Context,
+    reading: "Reading",
     data: Annotated[str, typer.Argument(help="A labelled table.")],
-    target: Annotated[str, _column("The column with the truth.")],
-    prediction: Annotated[Text, _column("A column of anybody's labels, scores or amounts.")] = None,
-    threshold: Annotated[float | None, _option("The least score that counts as positive.")] = None,
+    target: Annotated[str, column("The column with the truth.")],
+    prediction: Annotated[Text, column("A column of anybody's labels, scores or amounts.")] = None,
+    threshold: Annotated[float | None, option("The least score that counts as positive.")] = None,
     model: Annotated[
-        Path | None, _option("A fairfit model to predict with.", metavar="FILE")
+        Path | None, option("A fairfit model to predict with.", metavar="FILE")
     ] = None,
     sensitive: Sensitive = None,
     positive: Positive = None,
-    tolerance: Annotated[float | None, _option("The largest gap; 0.1 by default.")] = None,
-    criterion: Annotated[Texts, _option("Another measure that counts. May be repeated.")] = None,
+    tolerance: Annotated[float | None, option("The largest gap; 0.1 by default.")] = None,
+    criterion: Annotated[Texts, option("Another measure that counts. May be repeated.")] = None,
     json: AsJson = False,
     trust: Trust = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    separator: Separator = None,
-    header_row: HeaderRow = None,
-    columns: Columns = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
 ) -> None:
     """Score predictions and check them for bias. It needs no project."""
     from fairfit.bias.audit import Predictions, audit_source
@@ -249,7 +207,7 @@ def audit(
     subject = (
         load_trusted(model, trust) if model else Predictions(str(prediction), threshold, positive)
     )
-    result = audit_source(data, _reading(context), target, subject, settings)
+    result = audit_source(data, reading, target, subject, settings)
     say(as_json(result) if json else audit_text(result))
 
 
@@ -259,7 +217,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     allow_host: Annotated[
-        Texts, _option("Another name by which the page is reached.", metavar="NAME")
+        Texts, option("Another name by which the page is reached.", metavar="NAME")
     ] = None,
     trust: Trust = None,
 ) -> None:
@@ -285,12 +243,12 @@ def serve(
 @app.command()
 def upgrade() -> None:
     """Move this project to the installed version of fairfit."""
-    from fairfit.project import shipped
+    from fairfit.project import upgrading
 
-    say("\n".join(shipped.upgrade()))
+    say("\n".join(upgrading.upgrade()))
 
 
 def main() -> None:
-    collect_garbage_seldom()
+    set_up_process()
     with plain_errors():
         app()

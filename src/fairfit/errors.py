@@ -52,6 +52,3 @@ def plain_errors() -> Iterator[None]:
     except MemoryError:
         say("Error: the memory ran out. Use fewer rows or columns.", aside=True)
         raise SystemExit(1) from None
-    except KeyboardInterrupt:
-        say("Stopped.", aside=True)
-        raise SystemExit(130) from None

@@ -28,9 +28,13 @@ def replacing(path: str | Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def save_text(text: str, path: str | Path) -> None:
+def save_bytes(data: bytes, path: str | Path) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+        scratch.write_bytes(data)
+
+
+def save_text(text: str, path: str | Path) -> None:
+    save_bytes(text.encode(), path)
 
 
 def load_text(path: str | Path) -> str:

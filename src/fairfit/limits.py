@@ -5,6 +5,7 @@ from fairfit.errors import UserError
 COLUMNS = 10_000
 CLASSES = 1_000
 CELL_CHARACTERS = 1_000_000
+LINE_CHARACTERS = 20_000_000
 EXPANSION = 200  # times the size of a compressed file, beyond EXPANSION_FREE_BYTES
 EXPANSION_FREE_BYTES = 100_000_000
 SHEET_CELLS = 50_000_000
@@ -22,3 +23,7 @@ def refuse_past(limit: int, found: int, what: str, advice: str = "") -> None:
 
 def expansion_limit(packed_bytes: int) -> int:
     return EXPANSION_FREE_BYTES + EXPANSION * packed_bytes
+
+
+def refuse_expansion(packed_bytes: int, found: int, name: str, advice: str = "") -> None:
+    refuse_past(expansion_limit(packed_bytes), found, f"{name}: bytes when unpacked", advice)

@@ -2,10 +2,28 @@
 
 import atexit
 import gc
+import sys
+from types import TracebackType
+
+from fairfit.errors import say
 
 
-def collect_garbage_seldom() -> None:
-    """Importing the numerical libraries makes a million objects that all stay alive. Searching
-    them for garbage, again and again and once more at exit, is a quarter of a small run."""
+def set_up_process() -> None:
+    # Importing the numerical libraries makes a million objects that all stay alive. Searching
+    # them for garbage, again and again and once more at exit, is a quarter of a small run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    sys.excepthook = _last_words
+
+
+def _last_words(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Ctrl-C may come anywhere, even in an import, which then fails with an error of its own."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, KeyboardInterrupt):
+        cause = cause.__context__
+    if cause:
+        say("Stopped.", aside=True)
+    else:
+        sys.__excepthook__(kind, error, trace)

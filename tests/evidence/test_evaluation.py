@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from support import customers, houses
 
-from fairfit.evidence.comparison import data_changes
+from fairfit.evidence.data_changes import data_changes
 
 
 def test_the_metrics_file_and_what_the_model_leans_on(priced):

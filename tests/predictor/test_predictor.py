@@ -171,7 +171,7 @@ def test_yes_and_no_may_come_as_booleans(project):
 
 def test_a_file_is_streamed_in_batches_with_the_same_result(model, tmp_path, monkeypatch):
     NEW.to_csv(tmp_path / "new.csv", index=False)
-    monkeypatch.setattr("fairfit.tables.body._BATCH_CELLS", 1)
+    monkeypatch.setattr("fairfit.tables.cells._BATCH_BYTES", 1)
     batches = list(predict_source(model, str(tmp_path / "new.csv"), Reading(), []))
     assert len(batches) > 2
     save_batches(batches, tmp_path / "out.parquet")

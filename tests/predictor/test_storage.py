@@ -16,7 +16,8 @@ from support import ROOT, Project, houses
 
 import fairfit
 from fairfit import UserError
-from fairfit.models.skops_files import dump_estimator, load_estimator, unzipped, zipped
+from fairfit.models.archives import unzipped, zipped
+from fairfit.models.skops_files import dump_estimator, load_estimator
 from fairfit.models.stored import Entries
 
 FORMAT_1 = ROOT / "tests/format_1"

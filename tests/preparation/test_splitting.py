@@ -4,8 +4,8 @@ import pytest
 from support import customers, houses
 
 from fairfit.config.params import load_params
+from fairfit.preparation.folds import make_folds
 from fairfit.preparation.plan import Plan
-from fairfit.preparation.splitting import make_folds
 from fairfit.preparation.units import lottery, row_hashes, units_of
 
 

@@ -5,7 +5,7 @@ from support import contents, customers, houses, run
 
 from fairfit import UserError
 from fairfit.config.params import Reading, load_params
-from fairfit.project import creation, shipped
+from fairfit.project import creation, shipped, upgrading
 from fairfit.project.guessing import Wishes
 from fairfit.project.requirements import require_pinned_version
 
@@ -112,7 +112,7 @@ def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):
 
     newer = {path: f"{text}# newer\n" for path, text in shipped.shipped_files().items()}
     monkeypatch.setattr(shipped, "shipped_files", lambda: newer)
-    shipped.upgrade()
+    upgrading.upgrade()
     require_pinned_version(pins)
     assert pins.read_text().endswith("\nmine==1\n")
     assert Path("stages/train.py").read_text() == "# mine\n"

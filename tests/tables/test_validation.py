@@ -4,8 +4,9 @@ import pytest
 from support import houses, public
 
 from fairfit.config.params import Ingest, Reading
+from fairfit.tables.cells import Cells
 from fairfit.tables.drafting import spike, typed_table, with_seen
-from fairfit.tables.ingestion import Cells, read_cells
+from fairfit.tables.ingestion import read_cells
 from fairfit.tables.schema import parse_schema
 from fairfit.tables.schema_file import redraft, schema_text
 from fairfit.tables.validation import validate_cells

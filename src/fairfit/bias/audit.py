@@ -15,10 +15,10 @@ from fairfit.files import Json
 from fairfit.metrics.decisions import outcomes_of
 from fairfit.metrics.scores import Outcomes
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.cleaning import guess_task, target_classes
 from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.plan import truth_of, with_derived
+from fairfit.preparation.targets import guess_task, target_classes
 from fairfit.preparation.units import row_hashes
 from fairfit.tables.labels import Spellings, labels_of
 from fairfit.tables.profiles import as_floats, kind_of

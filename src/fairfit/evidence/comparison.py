@@ -14,9 +14,8 @@ from fairfit.metrics.scores import Outcomes, all_scores
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.plan import with_derived
 from fairfit.preparation.splitting import Sides
-from fairfit.preparation.units import mix, row_hashes, units_of
+from fairfit.preparation.units import units_of
 from fairfit.tables.parsing import parse_cells
-from fairfit.tables.profiles import drifted, kind_of, profile
 
 LEAST_UNITS = 20
 
@@ -109,44 +108,3 @@ def _as_if_new(old: Predictor, new: Predictor, table: pd.DataFrame, like: Outcom
     scores = np.full_like(like.scores, 1 / (2 * old.ensemble.recipe.rows))
     scores[:, places] = own.scores
     return Outcomes(like.truth, scores, places[own.answers], like.weights)
-
-
-def data_changes(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> Json:
-    """A row is edited where its key stays and another of its cells changes."""
-    shared = [name for name in new if name in old]
-    keys = [
-        row_hashes(table, [name for name in key if name in shared] or shared)
-        for table in (old, new)
-    ]
-    contents = [row_hashes(table, shared) for table in (old, new)]
-    before, after = map(_numbered, contents)
-    gone, come = (
-        _numbered(keys[0][~np.isin(before, after)]),
-        _numbered(keys[1][~np.isin(after, before)]),
-    )
-    edited = len(np.intersect1d(gone, come))
-    alike = [
-        name
-        for name in shared
-        if kind_of(old[name]) == kind_of(new[name]) and name not in key[:1] * (len(key) == 1)
-    ]
-    profiles = {name: profile(old[name], kind_of(old[name])) for name in alike}
-    # The new rows are judged on their own too: a few among many old ones would hide their drift.
-    views = (new, new[~np.isin(after, before)])
-    moved = [
-        drifted(profiles, {name: profiles[name].tally(view[name]) for name in alike})
-        for view in views
-    ]
-    return {
-        "rows_added": len(come) - edited,
-        "rows_removed": len(gone) - edited,
-        "rows_edited": edited,
-        "columns_added": [name for name in new if name not in old],
-        "columns_removed": [name for name in old if name not in new],
-        "drifted": list(moved[0] | moved[1]),
-    }
-
-
-def _numbered(hashes: Array) -> Array:
-    """Equal rows told apart by their count, so that sets of them can be compared."""
-    return mix(hashes, pd.Series(hashes).groupby(hashes).cumcount().to_numpy(np.uint64))

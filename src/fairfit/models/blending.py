@@ -22,14 +22,19 @@ _TUNING_CELLS = 100_000
 
 @dataclass(frozen=True)
 class Contest:
-    candidates: list[Candidate]
-    trials: list[list[Trial]]  # by candidate, then by fold
     truths: list[Array]  # by fold
     weights: list[Array]
     metric: str
     decision: Decision
     blend: bool
     calibrate: bool
+    candidates: tuple[Candidate, ...] = ()
+    trials: tuple[list[Trial], ...] = ()  # by candidate, then by fold
+
+    def with_entry(self, candidate: Candidate, trials: list[Trial]) -> "Contest":
+        return replace(
+            self, candidates=(*self.candidates, candidate), trials=(*self.trials, trials)
+        )
 
     def only(self, position: int) -> "Contest":
         one = slice(position, position + 1)

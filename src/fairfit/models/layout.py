@@ -15,7 +15,7 @@ from fairfit.arrays import Array
 from fairfit.models.stored import StoredArray
 from fairfit.models.text import Vocabulary, learn_vocabulary
 from fairfit.preparation.plan import Plan
-from fairfit.preparation.units import mix
+from fairfit.preparation.units import mix, with_equal_bits
 from fairfit.tables.labels import Spellings, by_value, labels_of, name_words
 from fairfit.tables.profiles import as_floats
 from fairfit.tables.schema import Kind
@@ -110,7 +110,7 @@ def _side_by_side(columns: list[Array], rows: int, dtype: type) -> Array:
 
 def _hashes(numbers: Array) -> Array:
     hashes = np.zeros(len(numbers), np.uint64)
-    for column in np.nan_to_num(numbers, nan=-np.pi).T + 0.0:
+    for column in with_equal_bits(numbers).T:
         hashes = mix(hashes, np.ascontiguousarray(column).view(np.uint64))
     return hashes
 

@@ -3,37 +3,18 @@
 import io
 import json
 import re
-import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Annotated, Any
 
 import numpy as np
 
-from fairfit import limits
 from fairfit.errors import UserError, some
+from fairfit.models.archives import unzipped, zipped
 from fairfit.models.stored import Entries, as_entry
 
 _NEIGHBOURS = re.compile(r"sklearn\.neighbors\._(classification|regression)\.KNeighbors[A-Za-z]+")
 _DATA = re.compile(r"(Json|Dict|List|Tuple|NdArray|DType|SparseMatrix)Node")
-
-
-def zipped(contents: Mapping[str, bytes]) -> bytes:
-    """An archive with no dates in it, so that the same contents give the same bytes."""
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, data in contents.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return stream.getvalue()
-
-
-def unzipped(data: bytes) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(entry.file_size for entry in archive.infolist())
-        limits.refuse_past(limits.expansion_limit(len(data)), size, "Bytes in the unpacked model")
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def dump_estimator(estimator: Any) -> bytes:

@@ -10,8 +10,9 @@ from fairfit.arrays import Array
 from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
 from fairfit.predictor.predictor import Predictor
+from fairfit.tables.cells import Cells
 from fairfit.tables.header import NoHeaderError
-from fairfit.tables.ingestion import Cells, stream_cells
+from fairfit.tables.ingestion import stream_cells
 from fairfit.tables.profiles import as_day, as_floats, drifted
 from fairfit.tables.schema import Column
 from fairfit.wording import count
@@ -66,7 +67,7 @@ def _cells(
     predictor: Predictor, source: str, reading: Reading, notes: list[str]
 ) -> Iterator[Cells]:
     plan = predictor.plan
-    known = [*plan.inputs, *filter(None, [plan.id])]
+    known = plan.read_columns
     if not plan.unheaded or reading.columns:
         return stream_cells(source, reading, notes, known)
     # Trained on a file with no header: this one may have none either, and may lack the target.

@@ -18,8 +18,8 @@ from fairfit.models.ranges import Ranges
 from fairfit.predictor.familiarity import Familiarity
 from fairfit.predictor.reasons import reasons_for
 from fairfit.preparation.plan import Plan, with_derived
+from fairfit.tables.cells import Cells, from_frame, with_names
 from fairfit.tables.conventions import with_formats
-from fairfit.tables.ingestion import Cells, from_frame, with_names
 from fairfit.tables.parsing import BadCell, parse_cells
 from fairfit.tables.profiles import Profile
 from fairfit.tables.schema import Column
@@ -53,9 +53,7 @@ class Predictor:
 
         `reasons` adds the columns that pushed each prediction up and down.
         """
-        cells = Cells(
-            with_names(from_frame(frame), [*self.plan.inputs, *filter(None, [self.plan.id])])
-        )
+        cells = Cells(with_names(from_frame(frame), self.plan.read_columns))
         columns = self.formats(cells, _AS_THE_FILE_SHOWS)
         return self.predict_cells(cells.frame, columns, reasons)[0]
 

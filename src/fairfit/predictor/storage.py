@@ -12,8 +12,8 @@ from pydantic import TypeAdapter
 
 from fairfit import __version__
 from fairfit.errors import UserError
-from fairfit.files import replacing
-from fairfit.models.skops_files import unzipped, zipped
+from fairfit.files import save_bytes
+from fairfit.models.archives import unzipped, zipped
 from fairfit.models.stored import Entries
 from fairfit.predictor.predictor import Predictor
 
@@ -44,10 +44,7 @@ def save(predictor: Predictor, path: str | Path) -> None:
         "answers_for_made_up_rows": _answers(predictor).tolist(),
         "predictor": _adapter().dump_python(predictor, mode="json", context=entries),
     }
-    with replacing(path) as scratch:
-        scratch.write_bytes(
-            zipped({"model.json": json.dumps(document).encode(), **entries.contents})
-        )
+    save_bytes(zipped({"model.json": json.dumps(document).encode(), **entries.contents}), path)
 
 
 def load(path: str | Path, trust: Iterable[str] = ()) -> Predictor:

@@ -28,6 +28,11 @@ class Plan(BaseModel):
     columns: dict[str, Column]  # how to read the inputs, the target and the weight
     unheaded: list[str]  # the columns of a training file that has no header
 
+    @property
+    def read_columns(self) -> list[str]:
+        """All that is taken from a new table: the inputs, and the id if it is there."""
+        return [*self.inputs, self.id] if self.id else self.inputs
+
     def truth(self, table: pd.DataFrame) -> Array:
         """The target as numbers, or as positions among the classes with -1 for any other."""
         return truth_of(table[self.target], self.classes)

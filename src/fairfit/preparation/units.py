@@ -24,18 +24,27 @@ def row_hashes(table: pd.DataFrame, names: list[str]) -> Array:
         if kind_of(values) == "category":
             cells = by_value(values, lambda value: fold(as_label(value)), "", object)
         else:
-            cells = np.nan_to_num(as_floats(values), nan=-np.pi) + 0.0
+            cells = with_equal_bits(as_floats(values))
         hashes = mix(hashes, pd.util.hash_array(cells))
     return hashes
+
+
+def with_equal_bits(floats: Array) -> Array:
+    """For hashing: a blank has many bit patterns, and zero has two."""
+    steady: Array = np.nan_to_num(floats, nan=-np.pi) + 0.0
+    return steady
+
+
+def told_apart(hashes: Array) -> Array:
+    """Equal hashes made distinct by their count, which holds when rows are added or reordered."""
+    return mix(hashes, pd.Series(hashes).groupby(hashes).cumcount().to_numpy(np.uint64))
 
 
 def units_of(table: pd.DataFrame, plan: Plan, split: Split) -> Array:
     """A number for each row, shared by the rows of one unit."""
     units = row_hashes(table, plan.key)
     if split.duplicates == "apart":
-        # Copies are told apart by their count, which holds when rows are added or reordered.
-        units = mix(units, row_hashes(table, [plan.target]))
-        units = mix(units, pd.Series(units).groupby(units).cumcount().to_numpy(np.uint64))
+        units = told_apart(mix(units, row_hashes(table, [plan.target])))
     elif len(plan.key) == 1 and (nameless := table[plan.key[0]].isna().to_numpy()).any():
         # Rows with no identifier are not all one case.
         units[nameless] = row_hashes(

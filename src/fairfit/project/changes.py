@@ -4,6 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Self
 
+from fairfit.files import save_bytes
+
 
 class Changes:
     def __init__(self) -> None:
@@ -22,7 +24,8 @@ class Changes:
             else:
                 path.unlink(missing_ok=True)
         for path, contents in self._earlier.items():
-            path.write_bytes(contents)
+            if path.read_bytes() != contents:
+                save_bytes(contents, path)
 
     def expect(self, path: Path) -> Path:
         """Note how things stand at `path`, which is about to be made or changed."""
@@ -35,7 +38,7 @@ class Changes:
         return path
 
     def write(self, path: Path, contents: bytes) -> None:
-        self.expect(path).write_bytes(contents)
+        save_bytes(contents, self.expect(path))
 
     def copy(self, source: Path, path: Path) -> None:
         if source.is_dir():

@@ -6,7 +6,8 @@ from typing import Any
 
 from fairfit.config.params import load_params
 from fairfit.errors import UserError, some
-from fairfit.evidence.comparison import Version, compare_models, data_changes
+from fairfit.evidence.comparison import Version, compare_models
+from fairfit.evidence.data_changes import data_changes
 from fairfit.files import Json
 from fairfit.project.revisions import WORKSPACE, Revision, open_revision
 from fairfit.project.staleness import stale_reasons

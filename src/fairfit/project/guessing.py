@@ -8,10 +8,11 @@ from fairfit.config.documents import checked
 from fairfit.config.params import Ingest, Params
 from fairfit.errors import UserError, require_columns, some
 from fairfit.files import Json
-from fairfit.preparation.cleaning import clean_table, guess_task
+from fairfit.preparation.cleaning import clean_table
 from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import choose_key, ranked_identifiers
 from fairfit.preparation.splitting import even_seed, split_rows
+from fairfit.preparation.targets import guess_task
 from fairfit.preparation.units import units_of
 from fairfit.project.requirements import REQUIREMENTS
 from fairfit.tables.drafting import spike, with_seen

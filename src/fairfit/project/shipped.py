@@ -1,4 +1,4 @@
-"""The files that fairfit puts in every project, and bringing them up to date."""
+"""The files that fairfit puts in every project."""
 
 import hashlib
 import json
@@ -10,10 +10,7 @@ from pathlib import Path
 import yaml
 
 from fairfit import __version__
-from fairfit.config.params import load_params
-from fairfit.errors import UserError
-from fairfit.files import as_json, load_json, load_text, save_text
-from fairfit.project.requirements import REQUIREMENTS, requirements_text
+from fairfit.files import as_json, load_text
 from fairfit.project.tools import git_root
 
 MANIFEST = Path("fairfit.lock")  # what was written, to tell a user's edit from an older version
@@ -86,7 +83,7 @@ def with_lines(path: Path, lines: list[str]) -> bytes:
     return old + b"\n" * bool(old and new and not old.endswith(b"\n")) + b"".join(new)
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
@@ -94,39 +91,6 @@ def manifest_text(files: dict[Path, str]) -> str:
     return as_json(
         {
             "fairfit": __version__,
-            "files": {path.as_posix(): _digest(text) for path, text in files.items()},
+            "files": {path.as_posix(): digest(text) for path, text in files.items()},
         }
     )
-
-
-def upgrade() -> list[str]:
-    """Replace the files that the user has not edited, and put the new one beside each other."""
-    load_params()
-    pins = Path(REQUIREMENTS)
-    if not MANIFEST.exists():
-        raise UserError(f"This folder was not set up by fairfit init: it has no {MANIFEST}.")
-    try:
-        written = dict(load_json(MANIFEST)["files"])
-    except (ValueError, KeyError, TypeError):
-        raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
-    files, done = shipped_files(), []
-    for path, text in (
-        files | {pins: requirements_text(load_text(pins) if pins.exists() else "")}
-    ).items():
-        now, before = load_text(path) if path.exists() else None, written.get(path.as_posix())
-        if now == text or (
-            now is None and before and path.suffix == ".yml"
-        ):  # a workflow may be unwanted
-            continue
-        if now is None or path == pins or _digest(now) == before:
-            save_text(text, path)
-            done.append(f"Updated {path}.")
-        else:
-            save_text(text, f"{path}.new")
-            done.append(
-                f"Kept your {path}. The new one is {path}.new: merge what you need, then delete it."
-            )
-    for path, lines in additions().items():
-        path.write_bytes(with_lines(path, lines))
-    save_text(manifest_text(files), MANIFEST)
-    return [*done, f"The project is at fairfit {__version__}." + " Next: dvc repro" * bool(done)]

@@ -3,7 +3,7 @@ import pandas as pd
 from fairfit.bias.checking import check_bias, scored_by, with_status
 from fairfit.config.params import Params
 from fairfit.errors import UserError, say
-from fairfit.evidence.evaluation import table_outcomes
+from fairfit.evidence.saved_outcomes import table_outcomes
 from fairfit.files import Json
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.units import units_of

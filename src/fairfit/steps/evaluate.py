@@ -5,10 +5,11 @@ import pandas as pd
 
 from fairfit.config.params import Params
 from fairfit.evidence.curves import class_details, deciles
-from fairfit.evidence.evaluation import closeness, coverage, evaluate_on, outcomes_table
+from fairfit.evidence.evaluation import closeness, coverage, evaluate_on
 from fairfit.evidence.future import score_on_future
 from fairfit.evidence.importance import permutation_importance
 from fairfit.evidence.readable import readable
+from fairfit.evidence.saved_outcomes import outcomes_table
 from fairfit.files import Json
 from fairfit.metrics.intervals import Estimate
 from fairfit.predictor.predictor import Predictor

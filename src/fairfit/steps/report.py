@@ -3,7 +3,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.evidence.evaluation import table_outcomes
+from fairfit.evidence.saved_outcomes import table_outcomes
 from fairfit.files import Json
 from fairfit.report.pages import model_card, report_page
 from fairfit.report.results import Results

@@ -5,7 +5,7 @@ import pandas as pd
 
 from fairfit.config.params import Params
 from fairfit.errors import say, some
-from fairfit.evidence.evaluation import outcomes_table
+from fairfit.evidence.saved_outcomes import outcomes_table
 from fairfit.files import Json
 from fairfit.metrics.scores import METRICS, all_scores
 from fairfit.models.ranges import fit_ranges

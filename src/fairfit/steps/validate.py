@@ -6,7 +6,7 @@ import pandera.pandas as pa
 from fairfit.config.params import Params
 from fairfit.errors import UserError, say
 from fairfit.files import Json
-from fairfit.tables.ingestion import Cells
+from fairfit.tables.cells import Cells
 from fairfit.tables.schema import Schema
 from fairfit.tables.validation import Validated, validate_cells
 from fairfit.wording import count

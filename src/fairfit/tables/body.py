@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -11,20 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairfit.errors import some
-from fairfit.tables.header import Header, column_names, filled
+from fairfit.tables.cells import Record, in_batches, origin
+from fairfit.tables.header import Header, filled
+from fairfit.tables.labels import column_names
 from fairfit.tables.numbers import is_number, parse_number, proven_mark
-from fairfit.tables.sources import Record
 from fairfit.wording import count
 
 _FOOT_LINES = 40
-_BATCH_CELLS = 1_500_000
 _SUMMARY = re.compile(
     r"\W*((grand|sub)\W?)?(totals?|totale?|totaal|sum|summe|gesamt|average|mean)\b.{0,20}", re.I
 )
-
-
-def batch_rows(width: int) -> int:
-    return max(_BATCH_CELLS // max(width, 30), 2 * _FOOT_LINES)
 
 
 def body_frames(
@@ -32,17 +27,8 @@ def body_frames(
 ) -> Iterator[pd.DataFrame]:
     """Frames indexed by file, line and fault. A row of the wrong width has a fault and no cells."""
     width = len(header.cells)
-    size, blank, repeated = batch_rows(width), 0, 0
-    batch, whole = list(islice(records, size)), True
-    while True:
-        following = list(islice(records, size))
-        if len(following) < size:
-            batch, following = batch + following, []
-            foot = _foot(batch, header, whole)
-            if foot:
-                lines = some(sorted(foot))
-                notes.append(f"{name}: left out a total or notes under the table (line {lines}).")
-                batch = [record for record in batch if record.line not in foot]
+    blank = repeated = 0
+    for batch in _without_foot(in_batches(records, width), header, name, notes):
         # In a table of one column, "" is how a row with a blank cell is written.
         rows = [
             each
@@ -52,12 +38,26 @@ def body_frames(
         kept = [record for record in rows if record.cells != header.cells]
         blank, repeated = blank + len(batch) - len(rows), repeated + len(rows) - len(kept)
         yield _frame(kept, header, name)
-        if not following:
-            break
-        batch, whole = following, False
     for number, what in ((blank, "blank line"), (repeated, "repeated header")):
         if number:
             notes.append(f"{name}: left out {count(number, what)}.")
+
+
+def _without_foot(
+    batches: Iterator[list[Record]], header: Header, name: str, notes: list[str]
+) -> Iterator[list[Record]]:
+    """The last rows of each batch wait for the next, so that a foot is never cut in two."""
+    batch, whole = next(batches, []), True
+    for following in batches:
+        if ready := batch[: -2 * _FOOT_LINES]:
+            yield ready
+            whole = False
+        batch = batch[len(ready) :] + following
+    if foot := _foot(batch, header, whole):
+        notes.append(
+            f"{name}: left out a total or notes under the table (line {some(sorted(foot))})."
+        )
+    yield [record for record in batch if record.line not in foot]
 
 
 def _frame(records: list[Record], header: Header, name: str) -> pd.DataFrame:
@@ -75,12 +75,6 @@ def _frame(records: list[Record], header: Header, name: str) -> pd.DataFrame:
         for position, column in enumerate(column_names(header.cells))
     }
     return pd.DataFrame(columns, origin(name, [record.line for record in records], faults))
-
-
-def origin(name: str, lines: list[int], faults: list[str]) -> pd.MultiIndex:
-    return pd.MultiIndex.from_arrays(
-        [[name] * len(lines), lines, faults], names=["_file", "_line", "_fault"]
-    )
 
 
 def _foot(batch: list[Record], header: Header, whole: bool) -> set[int]:

@@ -10,7 +10,7 @@ from fairfit.arrays import sample_rows
 from fairfit.config.params import DateOrder, DecimalMark, Reading
 from fairfit.errors import UserError
 from fairfit.tables import dates, numbers
-from fairfit.tables.ingestion import Cells
+from fairfit.tables.cells import Cells
 from fairfit.tables.schema import Column
 
 

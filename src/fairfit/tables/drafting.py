@@ -8,9 +8,9 @@ import pandas as pd
 
 from fairfit.arrays import sample_rows
 from fairfit.config.params import Reading
+from fairfit.tables.cells import Cells
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.dates import is_date
-from fairfit.tables.ingestion import Cells
 from fairfit.tables.labels import as_label, commonest_spellings, fold, name_key, name_words, tidy
 from fairfit.tables.numbers import MISSING, PLAIN, is_number
 from fairfit.tables.parsing import TRUTHS, BadCell, parse_cells

@@ -8,10 +8,10 @@ from itertools import pairwise
 from fairfit import limits
 from fairfit.config.params import Reading
 from fairfit.errors import UserError
+from fairfit.tables.cells import Record
 from fairfit.tables.dates import is_date
-from fairfit.tables.labels import fold, name_key, tidy
+from fairfit.tables.labels import fold, name_key
 from fairfit.tables.numbers import MISSING, is_number
-from fairfit.tables.sources import Record
 
 
 class NoHeaderError(UserError):
@@ -152,16 +152,3 @@ def _looks_like_names(cells: list[str], below: list[list[str]], typed: list[int]
     counted = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 9]
     steps = {after - before for before, after in pairwise(counted)}
     return not recurring and (bool(named) or (steps == {1} and len(counted) >= len(typed)))
-
-
-def column_names(cells: list[str]) -> list[str]:
-    """Tidy names, with one made up for each blank and a number for each repeat."""
-    names: dict[str, None] = {}
-    for position, cell in enumerate(cells, 1):
-        stem = name = tidy(cell) or f"column_{position}"
-        repeat = 1
-        while name in names:
-            repeat += 1
-            name = f"{stem} ({repeat})"
-        names[name] = None
-    return list(names)

@@ -100,3 +100,16 @@ def commonest_spellings(cells: pd.Series) -> list[str]:
     ):
         spellings.setdefault(fold(as_label(label)), tidy(as_label(label)))
     return [label for label in spellings.values() if label]
+
+
+def column_names(cells: list[str]) -> list[str]:
+    """Tidy names, with one made up for each blank and a number for each repeat."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(cells, 1):
+        stem = name = tidy(cell) or f"column_{position}"
+        repeat = 1
+        while name in names:
+            repeat += 1
+            name = f"{stem} ({repeat})"
+        names[name] = None
+    return list(names)

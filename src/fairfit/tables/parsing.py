@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from fairfit.arrays import Array
 from fairfit.config.params import DateOrder, DecimalMark
 from fairfit.tables import dates, numbers
-from fairfit.tables.ingestion import as_text
+from fairfit.tables.cells import as_text
 from fairfit.tables.labels import Spellings, as_label, by_value, commonest_spellings, fold, tidy
 from fairfit.tables.schema import Column
 

@@ -9,9 +9,9 @@ import pandera.pandas as pa
 
 from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
+from fairfit.tables.cells import Cells, with_names
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.drafting import guess_column
-from fairfit.tables.ingestion import Cells, with_names
 from fairfit.tables.labels import as_label
 from fairfit.tables.parsing import BadCell, parse_cells, parse_values
 from fairfit.tables.schema import Column, Schema

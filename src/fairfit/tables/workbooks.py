@@ -1,15 +1,12 @@
 """One sheet of an xlsx, xls or ods file, as records of text cells."""
 
 from pathlib import Path
-from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from fairfit import limits
 from fairfit.errors import UserError, nearest, some
-from fairfit.tables import numbers
-from fairfit.tables.labels import as_label
-from fairfit.tables.sources import Record
+from fairfit.tables.cells import Record, as_cell
 
 
 def sheet_records(path: Path, name: str, sheet: str | None) -> list[Record]:
@@ -46,10 +43,3 @@ def _only_table(book: CalamineWorkbook, name: str) -> str:
             f"{name} has the sheets {some(visible)}. Choose one with `sheet` (--sheet)."
         )
     return tables[0]
-
-
-def as_cell(value: Any) -> str:
-    """A typed value as text. The number 1.234 gains a zero, so that it cannot pass for 1234."""
-    text = as_label(value)
-    two_ways = isinstance(value, float) and text[-4:-3] == "." and numbers.reads_two_ways(text)
-    return text + "0" if two_ways else text

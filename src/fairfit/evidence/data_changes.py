@@ -1,0 +1,44 @@
+"""How one version of a table differs from another."""
+
+import numpy as np
+import pandas as pd
+
+from fairfit.files import Json
+from fairfit.preparation.units import row_hashes, told_apart
+from fairfit.tables.profiles import drifted, kind_of, profile
+
+
+def data_changes(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> Json:
+    """A row is edited where its key stays and another of its cells changes."""
+    shared = [name for name in new if name in old]
+    keys = [
+        row_hashes(table, [name for name in key if name in shared] or shared)
+        for table in (old, new)
+    ]
+    contents = [row_hashes(table, shared) for table in (old, new)]
+    before, after = map(told_apart, contents)
+    gone, come = (
+        told_apart(keys[0][~np.isin(before, after)]),
+        told_apart(keys[1][~np.isin(after, before)]),
+    )
+    edited = len(np.intersect1d(gone, come))
+    alike = [
+        name
+        for name in shared
+        if kind_of(old[name]) == kind_of(new[name]) and name not in key[:1] * (len(key) == 1)
+    ]
+    profiles = {name: profile(old[name], kind_of(old[name])) for name in alike}
+    # The new rows are judged on their own too: a few among many old ones would hide their drift.
+    views = (new, new[~np.isin(after, before)])
+    moved = [
+        drifted(profiles, {name: profiles[name].tally(view[name]) for name in alike})
+        for view in views
+    ]
+    return {
+        "rows_added": len(come) - edited,
+        "rows_removed": len(gone) - edited,
+        "rows_edited": edited,
+        "columns_added": [name for name in new if name not in old],
+        "columns_removed": [name for name in old if name not in new],
+        "drifted": list(moved[0] | moved[1]),
+    }

@@ -1,0 +1,50 @@
+"""`fairfit upgrade`: bringing a project's copies of the shipped files up to date."""
+
+from pathlib import Path
+
+from fairfit import __version__
+from fairfit.config.params import load_params
+from fairfit.errors import UserError
+from fairfit.files import load_json, load_text, save_bytes, save_text
+from fairfit.project.requirements import REQUIREMENTS, requirements_text
+from fairfit.project.shipped import (
+    MANIFEST,
+    additions,
+    digest,
+    manifest_text,
+    shipped_files,
+    with_lines,
+)
+
+
+def upgrade() -> list[str]:
+    """Replace the files that the user has not edited, and put the new one beside each other."""
+    load_params()
+    pins = Path(REQUIREMENTS)
+    if not MANIFEST.exists():
+        raise UserError(f"This folder was not set up by fairfit init: it has no {MANIFEST}.")
+    try:
+        written = dict(load_json(MANIFEST)["files"])
+    except (ValueError, KeyError, TypeError):
+        raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
+    files, done = shipped_files(), []
+    for path, text in (
+        files | {pins: requirements_text(load_text(pins) if pins.exists() else "")}
+    ).items():
+        now, before = load_text(path) if path.exists() else None, written.get(path.as_posix())
+        if now == text or (
+            now is None and before and path.suffix == ".yml"
+        ):  # a workflow may be unwanted
+            continue
+        if now is None or path == pins or digest(now) == before:
+            save_text(text, path)
+            done.append(f"Updated {path}.")
+        else:
+            save_text(text, f"{path}.new")
+            done.append(
+                f"Kept your {path}. The new one is {path}.new: merge what you need, then delete it."
+            )
+    for path, lines in additions().items():
+        save_bytes(with_lines(path, lines), path)
+    save_text(manifest_text(files), MANIFEST)
+    return [*done, f"The project is at fairfit {__version__}." + " Next: dvc repro" * bool(done)]

@@ -1,0 +1,100 @@
+"""Cells: a table's values before they are parsed. They are text, unless their source has types."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.tables import numbers
+from fairfit.tables.labels import as_label, by_value, column_names, name_key
+
+_BATCH_BYTES = 80_000_000
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Rows as read, indexed by file, line and fault."""
+
+    frame: pd.DataFrame
+    semicolons: bool = False  # such files come from places that write 1.234 for a thousand
+
+    @property
+    def faulty(self) -> Array:
+        return np.asarray(self.frame.index.get_level_values("_fault") != "")
+
+    def sound(self) -> "Cells":
+        return Cells(self.frame[~self.faulty], self.semicolons) if self.faulty.any() else self
+
+
+def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
+    """Respell the columns that differ from a known name only in case or in the joins."""
+    present = set(frame.columns)
+    wanted = {name_key(name): name for name in known if name not in present}
+    if not wanted:
+        return frame
+    names = [name if name in known else wanted.pop(name_key(name), name) for name in frame.columns]
+    return frame.set_axis(names, axis="columns")
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    if isinstance(column.dtype, pd.StringDtype):
+        return column
+    if column.dtype == object:
+        column = column.map(_nested_as_text)
+    return pd.Series(by_value(column, as_cell, "", object), column.index, "str")
+
+
+def _nested_as_text(value: Any) -> Any:
+    return value if pd.api.types.is_scalar(value) else str(value)
+
+
+def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A data frame as cells: numbers, dates and booleans keep their types, and the rest is text."""
+    frame = frame.set_axis(column_names([str(name) for name in frame.columns]), axis="columns")
+    loose = [
+        name
+        for name, dtype in frame.dtypes.items()
+        if dtype.kind not in "iufbM" and not isinstance(dtype, pd.StringDtype)
+    ]
+    return frame.assign(**{name: as_text(frame[name]) for name in loose}) if loose else frame
+
+
+def batch_rows(width: int, characters: float) -> int:
+    """How many rows of this width and this many characters to hold at once."""
+    return max(int(_BATCH_BYTES // (50 * max(width, 30) + 2 * characters)), 1)
+
+
+def in_batches(records: Iterator[Record], width: int) -> Iterator[list[Record]]:
+    """Fewer rows at a time where they are wide, or hold long texts."""
+    batch: list[Record] = []
+    characters = 0  # estimated from one row in twenty
+    while rows := list(islice(records, 20)):
+        batch += rows
+        characters += len(rows) * sum(map(len, rows[-1].cells))
+        if len(batch) >= batch_rows(width, characters / len(batch)):
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def origin(name: str, lines: list[int], faults: list[str]) -> pd.MultiIndex:
+    return pd.MultiIndex.from_arrays(
+        [[name] * len(lines), lines, faults], names=["_file", "_line", "_fault"]
+    )
+
+
+def as_cell(value: Any) -> str:
+    """A typed value as text. The number 1.234 gains a zero, so that it cannot pass for 1234."""
+    text = as_label(value)
+    two_ways = isinstance(value, float) and text[-4:-3] == "." and numbers.reads_two_ways(text)
+    return text + "0" if two_ways else text
