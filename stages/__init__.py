@@ -8,6 +8,7 @@ _source = Path("src").resolve()
 if (_source / "fairfit").is_dir():
     sys.path.insert(0, str(_source))
 
-from fairfit.process import set_up_process  # noqa: E402
+from fairfit.process import collect_garbage_seldom, stop_quietly_on_ctrl_c  # noqa: E402
 
-set_up_process()
+collect_garbage_seldom()
+stop_quietly_on_ctrl_c()

@@ -18,3 +18,9 @@ def sample_rows(rows: int, most: int) -> Array:
 def ratio(top: Any, bottom: Any, otherwise: float = np.nan) -> Array:
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(bottom != 0, np.divide(top, bottom), otherwise)
+
+
+def all_whole(values: Any) -> bool:
+    """Whether every number that is not blank is whole."""
+    numbers = np.asarray(values)
+    return not (numbers > np.floor(numbers)).any()

@@ -20,7 +20,7 @@ from fairfit.options import (
     option,
     with_reading_options,
 )
-from fairfit.process import set_up_process
+from fairfit.process import collect_garbage_seldom, signs_of_life, stop_quietly_on_ctrl_c
 
 if TYPE_CHECKING:
     from fairfit.config.params import Reading
@@ -42,6 +42,7 @@ def root(version: Annotated[bool, option("Print the version.", "--version")] = F
 
 @app.command()
 @with_reading_options
+@signs_of_life()
 def init(
     reading: "Reading",
     data: Annotated[Text, typer.Argument(help="A file, a folder of files or a URL.")] = None,
@@ -89,6 +90,7 @@ def init(
 
 
 @app.command()
+@signs_of_life()
 def redraft() -> None:
     """Renew schema.yaml after an intended change in the data. Your edits stay."""
     from fairfit.config.params import load_params
@@ -107,6 +109,7 @@ def redraft() -> None:
 
 @app.command()
 @with_reading_options
+@signs_of_life()
 def predict(
     reading: "Reading",
     data: Annotated[str, typer.Argument(help="The table to predict for.")],
@@ -170,6 +173,7 @@ def check(
 
 @app.command()
 @with_reading_options
+@signs_of_life()
 def audit(
     reading: "Reading",
     data: Annotated[str, typer.Argument(help="A labelled table.")],
@@ -249,6 +253,7 @@ def upgrade() -> None:
 
 
 def main() -> None:
-    set_up_process()
+    collect_garbage_seldom()
+    stop_quietly_on_ctrl_c()
     with plain_errors():
         app()

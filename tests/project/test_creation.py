@@ -111,7 +111,7 @@ def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):
         require_pinned_version(pins)
 
     newer = {path: f"{text}# newer\n" for path, text in shipped.shipped_files().items()}
-    monkeypatch.setattr(shipped, "shipped_files", lambda: newer)
+    monkeypatch.setattr(upgrading, "shipped_files", lambda: newer)
     upgrading.upgrade()
     require_pinned_version(pins)
     assert pins.read_text().endswith("\nmine==1\n")

@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -46,4 +47,13 @@ def test_ctrl_c_is_clean_in_every_stage(repository):
         assert "Traceback" not in cut_short(stage, delay, signal.SIGINT)
         assert project_files().items() <= clean.items()
         run("dvc", "repro")
+    assert project_files() == clean
+
+
+def test_a_lock_that_dvc_was_cut_off_in_writing(repository):
+    clean, lock = project_files(), Path("dvc.lock")
+    lock.write_text("")
+    assert "Delete it and run dvc repro" in run("fairfit", "check", check=False).stderr
+    lock.unlink()
+    run("dvc", "repro")
     assert project_files() == clean

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
+from fairfit.arrays import Array, all_whole
 from fairfit.bias.checking import Scored, check_bias, scored_by
 from fairfit.config.params import BiasCheck, Reading, Task
 from fairfit.errors import UserError, require_columns, some
@@ -139,7 +139,7 @@ def _task_of(labels: pd.Series, given: pd.Series, positive: str | None) -> Task:
     if (
         labels.nunique() > 2
         and kind_of(labels) == kind_of(given) == "number"
-        and (given % 1 != 0).any()
+        and not all_whole(given)
     ):
         kind = "regression"
     if positive is None and labels.nunique() == 2:

@@ -65,9 +65,7 @@ def coverage(predictor: Predictor, test: pd.DataFrame, outcomes: Outcomes) -> Js
         return None
     rows = sample_rows(len(test), 20_000)
     some = outcomes.take(rows)
-    lower, upper = predictor.ranges.around(
-        some.scores, predictor.ranges.layout.matrix(test.iloc[rows])
-    )
+    lower, upper = predictor.ranges.around(some.scores, test.iloc[rows])
     held = (lower <= some.truth) & (some.truth <= upper)
     thirds = np.array_split(held[np.argsort(some.scores, kind="stable")], 3)
     return {

@@ -1,6 +1,5 @@
 """The encoding that suits each family of models, fitted on the rows of one fold."""
 
-import warnings
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -103,12 +102,15 @@ def fit_encoding(style: Style, examples: Examples, layout: Layout, seed: int) ->
 
 
 def _quantiles(encoding: Encoding, shares: Any) -> Array:
+    """Of each column, and 0 for a blank one. np.nanquantile would loop over the columns."""
     numbers = encoding.examples.matrix.numbers
-    sample = numbers[sample_rows(len(numbers), 20_000)]
-    if not sample.size:
-        return np.zeros((len(shares), 0))
-    with warnings.catch_warnings(action="ignore"):  # of a column that is blank in this fold
-        found: Array = np.nan_to_num(np.nanquantile(sample, shares, axis=0))
+    ordered = np.asfortranarray(numbers[sample_rows(len(numbers), 20_000)])
+    ordered.sort(axis=0)  # blanks go last
+    places = np.outer(shares, np.maximum(np.isfinite(ordered).sum(axis=0) - 1, 0))
+    below, above = (
+        np.take_along_axis(ordered, side(places).astype(int), 0) for side in (np.floor, np.ceil)
+    )
+    found: Array = np.nan_to_num(below + (above - below) * (places % 1))
     return found
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.models.blocks import Block, encode
 from fairfit.models.encoding import Style
 from fairfit.models.estimators import Estimator
 from fairfit.models.layout import Layout, Matrix
+from fairfit.tables.profiles import Columns
 
 _BATCH_CELLS = 2_000_000
 
@@ -99,18 +99,16 @@ class Ensemble:
     layout: Layout
     members: list[Member]
 
-    def scores(self, table: pd.DataFrame) -> Array:
-        return self.scores_of(self.layout.matrix(table))
-
-    def scores_of(self, matrix: Matrix) -> Array:
+    def scores(self, table: Columns) -> Array:
+        matrix = self.layout.matrix(table)
         size = max(_BATCH_CELLS // (30 + len(self.layout.kinds)), 1)
-        if len(matrix) > size:
-            batches = (
-                matrix.take(slice(start, start + size)) for start in range(0, len(matrix), size)
-            )
-            return np.concatenate([self.scores_of(batch) for batch in batches])
-        pairs = zip(self.recipe.candidates, self.members, strict=True)
-        blend = np.sum(
-            [each.share * each.scale * member.predict(matrix) for each, member in pairs], axis=0
+        return finished(
+            np.concatenate([self._blend(batch) for batch in matrix.batches(size)]),
+            self.recipe.sharpness,
         )
-        return finished(blend, self.recipe.sharpness)
+
+    def _blend(self, matrix: Matrix) -> Array:
+        pairs = zip(self.recipe.candidates, self.members, strict=True)
+        parts = [each.share * each.scale * member.predict(matrix) for each, member in pairs]
+        blend: Array = np.sum(parts, axis=0)
+        return blend

@@ -17,7 +17,7 @@ from fairfit.models.text import Vocabulary, learn_vocabulary
 from fairfit.preparation.plan import Plan
 from fairfit.preparation.units import mix, with_equal_bits
 from fairfit.tables.labels import Spellings, by_value, labels_of, name_words
-from fairfit.tables.profiles import as_floats
+from fairfit.tables.profiles import Columns, as_floats
 from fairfit.tables.schema import Kind
 
 BLANK_LEVEL = ""
@@ -35,6 +35,10 @@ class Matrix:
 
     def take(self, rows: Array | slice) -> Self:
         return type(self)(self.numbers[rows], self.codes[rows], self.counts[rows])
+
+    def batches(self, size: int) -> Iterator[Self]:
+        for start in range(0, max(len(self), 1), size):
+            yield self.take(slice(start, start + size)) if len(self) > size else self
 
 
 @dataclass(frozen=True)
@@ -67,17 +71,18 @@ class Layout:
         known = [*map(len, self.levels.values()), *(len(each.known) for each in self.combinations)]
         return [size + 1 for size in known]
 
-    def matrix(self, table: pd.DataFrame) -> Matrix:
-        numbers = _side_by_side([values for _, values in self._numbers(table)], len(table), float)
+    def matrix(self, table: Columns) -> Matrix:
+        rows = len(table[next(iter(self.kinds))])
+        numbers = _side_by_side([values for _, values in self._numbers(table)], rows, float)
         codes = [self._codes(name, table[name]) for name in self.levels]
         for each in self.combinations:
             hashes = _hashes(numbers[:, each.numbers])
             place = np.minimum(np.searchsorted(each.known, hashes), len(each.known) - 1)
             codes.append(np.where(each.known[place] == hashes, place, len(each.known)))
         counts = [vocabulary.count(table[name]) for name, vocabulary in self.vocabularies.items()]
-        words = sparse.hstack(counts, "csr") if counts else sparse.csr_array((len(table), 0))
+        words = sparse.hstack(counts, "csr") if counts else sparse.csr_array((rows, 0))
         words.sum_duplicates()  # or SciPy does it in place later, while fits share the matrix
-        return Matrix(numbers, _side_by_side(codes, len(table), np.int32), words)
+        return Matrix(numbers, _side_by_side(codes, rows, np.int32), words)
 
     def _codes(self, name: str, values: pd.Series) -> Array:
         levels = self.levels[name]
@@ -85,7 +90,7 @@ class Layout:
         blank = len(levels) - 1 if levels[-1] == BLANK_LEVEL else 0
         return self._spellings[name].positions(values, blank, unknown=len(levels))
 
-    def _numbers(self, table: pd.DataFrame) -> Iterator[tuple[str, Array]]:
+    def _numbers(self, table: Columns) -> Iterator[tuple[str, Array]]:
         for name, kind in self.kinds.items():
             if name in self.orders:
                 ranks = self._spellings[name].positions(table[name], -1, -1)
@@ -94,7 +99,7 @@ class Layout:
                 yield from _date_parts(name, as_floats(table[name]))
             elif kind in ("number", "boolean"):
                 # Tree libraries hold float32, and a square must not overflow that.
-                yield name, np.clip(as_floats(table[name]), -1e18, 1e18)
+                yield name, as_floats(table[name]).clip(-1e18, 1e18)
         for name in self.figures:
             yield f"{name} (figure)", by_value(table[name], _figure, np.nan, float)
         for latitude, longitude in self.places:

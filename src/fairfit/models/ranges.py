@@ -11,6 +11,7 @@ from fairfit.models.fitting import Course, fit_member
 from fairfit.models.layout import Layout, Matrix
 from fairfit.models.workers import Workers
 from fairfit.preparation.units import lottery
+from fairfit.tables.profiles import Columns
 
 _PARTS = 3
 _BAND_ROWS = 150
@@ -32,8 +33,8 @@ class Ranges:
     factors: list[float]
     floor: float | None
 
-    def around(self, predictions: Array, matrix: Matrix) -> tuple[Array, Array]:
-        seen = _with_predictions(matrix, predictions)
+    def around(self, predictions: Array, table: Columns) -> tuple[Array, Array]:
+        seen = _with_predictions(self.layout.matrix(table), predictions)
         sizes = np.exp(np.mean([member.predict(seen) for member in self.spread], axis=0))
         reach = sizes * np.array(self.factors)[np.searchsorted(self.edges, predictions)]
         floor = -np.inf if self.floor is None else np.minimum(self.floor, predictions)
@@ -71,7 +72,8 @@ def fit_ranges(course: Course, rows: Array, predictions: Array, level: float) ->
     bands = np.searchsorted(edges, predictions)
     factors = [_conformal(surprises[bands == band], level) for band in range(len(edges) + 1)]
     floor = 0.0 if course.examples.y.min() >= 0 else None
-    return Ranges(level, course.layout, spread, edges.tolist(), factors, floor)
+    layout = replace(course.layout, combinations=[])  # the spread's encoding uses none
+    return Ranges(level, layout, spread, edges.tolist(), factors, floor)
 
 
 def _fit_spread(course: Course, rows: Array) -> Member:

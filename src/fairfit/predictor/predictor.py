@@ -1,6 +1,5 @@
 """A model with all that it needs to answer for a raw table."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,14 +16,14 @@ from fairfit.models.ensemble import Ensemble
 from fairfit.models.ranges import Ranges
 from fairfit.predictor.familiarity import Familiarity
 from fairfit.predictor.reasons import reasons_for
+from fairfit.predictor.row_warnings import warnings_by_row
 from fairfit.preparation.plan import Plan, with_derived
 from fairfit.tables.cells import Cells, from_frame, with_names
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.parsing import BadCell, parse_cells
-from fairfit.tables.profiles import Profile
+from fairfit.tables.profiles import Columns, Profile
 from fairfit.tables.schema import Column
 
-_MOST_WARNINGS = 4
 _AS_THE_FILE_SHOWS = Reading()
 
 
@@ -73,60 +72,43 @@ class Predictor:
         """The predictions, and the typed inputs that they were made from."""
         plan = self.plan
         table, bad = parse_cells(cells, columns)
-        featured = with_derived(table, plan.derive)
-        scores = self.ensemble.scores(featured) if len(table) else self.scores(self.typical(1))[:0]
-
-        answers = answers_of(scores, self.threshold)
-        figures: dict[str, Any] = {
-            "prediction": plan.labels()[answers] if plan.classes else _rounded(answers)
-        }
-        if plan.classes:
-            figures |= {
-                f"proba_{c}": scores[:, plan.classes.index(c)].round(12)
-                for c in sorted(plan.classes)
-            }
-        elif self.ranges:
-            own = self.ranges.layout.matrix(featured)
-            bounds = self.ranges.around(scores, own) if len(table) else (scores, scores)
-            figures["lower"], figures["upper"] = map(_rounded, bounds)
-
-        figures["warning"] = pd.array(self._warnings(table, bad, scores), "str")
+        rows = self.typical(1) if table.empty else table  # libraries refuse to predict for none
+        typed = dict(with_derived(rows, plan.derive).items())
+        scores = self.ensemble.scores(typed)
+        figures = self._figures(typed, scores)
+        figures["warning"] = pd.array(self._warnings(typed, bad, scores), "str")
         if reasons:
             figures |= reasons_for(
-                table, self.typical(1), self.scores, self.threshold, self.record.importance
+                rows, self.typical(1), self.scores, self.threshold, self.record.importance
             )
+        figures = {name: values[: len(table)] for name, values in figures.items()}
         if plan.id and plan.id in cells:
             figures = {plan.id + " (id)" * (plan.id in figures): cells[plan.id].array} | figures
         return pd.DataFrame(figures, cells.index), table
 
-    def _warnings(self, table: pd.DataFrame, bad: list[BadCell], scores: Array) -> Array:
-        found: dict[int, dict[str, str]] = defaultdict(dict)
-        for each in bad:
-            found[each.row][each.column] = (
-                f"{each.column}: {each.value[:40]!r} {each.reason}, so it counts as blank"
+    def _figures(self, table: Columns, scores: Array) -> dict[str, Any]:
+        if classes := self.plan.classes:
+            chances = {f"proba_{c}": scores[:, classes.index(c)].round(12) for c in sorted(classes)}
+            return {"prediction": self.plan.labels()[answers_of(scores, self.threshold)], **chances}
+        figures = {"prediction": scores}
+        if self.ranges:
+            figures["lower"], figures["upper"] = self.ranges.around(scores, table)
+        return {name: _rounded(amounts) for name, amounts in figures.items()}
+
+    def _warnings(self, table: Columns, bad: list[BadCell], scores: Array) -> Array:
+        found = [
+            (
+                each.row,
+                each.column,
+                f"{each.column}: {each.value[:40]!r} {each.reason}, so it counts as blank",
             )
-        blanks: dict[int, list[str]] = defaultdict(list)
-        for row, name in self.familiarity.blanks(table):
-            if name not in found.get(row, ()):
-                blanks[row].append(name)
-        for row, name, sentence in self.familiarity.warnings(table):
-            found[row].setdefault(name, sentence)
+            for each in bad
+        ]
+        found += self.familiarity.novelties(table)
         if self.ranges and self.ranges.floor is not None:
-            for row in np.flatnonzero(scores < self.ranges.floor).tolist():
-                found[row][self.plan.target] = (
-                    f"{self.plan.target} was never below zero in training"
-                )
-        warnings = np.full(len(table), "", object)
-        for row in found.keys() | blanks.keys():
-            sentences = list(found[row].values())
-            if len(sentences) > _MOST_WARNINGS:
-                sentences[_MOST_WARNINGS:] = [
-                    f"also check {some(list(found[row])[_MOST_WARNINGS:])}"
-                ]
-            if blanks[row]:
-                sentences.append(f"blank, so taken as typical: {some(blanks[row])}")
-            warnings[row] = "; ".join(sentences)
-        return warnings
+            target, below = self.plan.target, np.flatnonzero(scores < self.ranges.floor).tolist()
+            found += [(row, target, f"{target} was never below zero in training") for row in below]
+        return warnings_by_row(len(scores), found, self.familiarity.blanks(table))
 
     def scores(self, table: pd.DataFrame) -> Array:
         """Amounts or probabilities for a table whose inputs are already typed."""

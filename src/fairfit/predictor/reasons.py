@@ -49,8 +49,6 @@ def reasons_for(
     For two classes that is the chance of the positive one; for more, of the one predicted.
     """
     names = (importance or list(table))[:_MOST_COLUMNS]
-    if table.empty:
-        return {"pushed_up": [], "pushed_down": []}
     own = scorer(table)
     rows = np.arange(len(table))
 

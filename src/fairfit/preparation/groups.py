@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
+from fairfit.arrays import Array, all_whole
 from fairfit.tables.labels import by_value, labels_of, name_words
 from fairfit.tables.profiles import as_floats, kind_of
 
@@ -43,7 +43,7 @@ def groups_of(values: pd.Series) -> Array:
     if "age" in name_words(str(values.name)) and high < 130 and high - low > 15:
         step = 10
     bins = np.clip(np.floor(floats / step + 1e-9), low // step - 1, high // step + 1)
-    whole = step > 1 and bool((values.dropna() % 1 == 0).all())
+    whole = step > 1 and all_whole(floats)
 
     def describe(position: float) -> str:
         start, end = position * step, (position + 1) * step

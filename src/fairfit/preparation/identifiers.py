@@ -5,7 +5,7 @@ import re
 
 import pandas as pd
 
-from fairfit.arrays import sample_rows
+from fairfit.arrays import all_whole, sample_rows
 from fairfit.tables.labels import name_words
 from fairfit.tables.profiles import kind_of
 
@@ -27,7 +27,7 @@ def distinct_rows(table: pd.DataFrame, most: int = 50_000) -> pd.DataFrame:
 
 
 def _whole_numbers(values: pd.Series) -> bool:
-    return kind_of(values) == "number" and bool((values.dropna() % 1 == 0).all())
+    return kind_of(values) == "number" and all_whole(values)
 
 
 def _named_as_id(name: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from fairfit import limits
+from fairfit.arrays import all_whole
 from fairfit.config.params import Task
 from fairfit.errors import UserError, nearest, some
 from fairfit.tables.labels import Spellings, labels_of
@@ -20,7 +21,7 @@ def guess_task(target: pd.Series) -> Literal["regression", "classification"]:
     distinct = present.nunique()
     if kind_of(present) != "number" or distinct <= 2:
         return "classification"
-    few_codes = distinct <= min(10, len(present) / 5) and (present % 1 == 0).all()
+    few_codes = distinct <= min(10, len(present) / 5) and all_whole(present)
     counts = few_codes and distinct > 4 and present.max() - present.min() >= distinct
     return "classification" if few_codes and not counts else "regression"
 

@@ -31,8 +31,7 @@ def row_hashes(table: pd.DataFrame, names: list[str]) -> Array:
 
 def with_equal_bits(floats: Array) -> Array:
     """For hashing: a blank has many bit patterns, and zero has two."""
-    steady: Array = np.nan_to_num(floats, nan=-np.pi) + 0.0
-    return steady
+    return np.where(np.isnan(floats), -np.pi, floats + 0.0)
 
 
 def told_apart(hashes: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from fairfit.errors import UserError
 from fairfit.project.tools import dvc_repo
 
 
@@ -11,6 +12,10 @@ def stale_reasons() -> list[str]:
     """Files that DVC keeps may be absent, as they are in a fresh clone."""
     if not Path("dvc.lock").exists():
         return ["there is no dvc.lock"]
+    if not Path("dvc.lock").stat().st_size:
+        raise UserError(
+            "dvc.lock is empty: DVC was cut off as it wrote it. Delete it and run dvc repro."
+        )
     with dvc_repo() as repo, repo.lock:
         made = {out.fs_path: out for out in repo.index.outs}
         stages = repo.stage.collect("dvc.yaml", with_deps=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -21,7 +22,12 @@ def as_markdown(value: Any) -> str:
 
 
 def render(package: str, template: str, **values: Any) -> str:
-    markdown = template.endswith(".md")
+    environment = _environment(package, markdown=template.endswith(".md"))
+    return environment.get_template(template).render(version=__version__, **values)
+
+
+@cache
+def _environment(package: str, markdown: bool) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(
             [jinja2.PackageLoader(each) for each in (package, "fairfit.report")]
@@ -37,7 +43,7 @@ def render(package: str, template: str, **values: Any) -> str:
         "figure": wording.figure,
         "percent": wording.percent,
         "counted": wording.count,
+        "yaml": lambda value: json.dumps(value, ensure_ascii=False),
+        "label": lambda metric: METRICS[metric].label,
     }
-    environment.filters["yaml"] = lambda value: json.dumps(value, ensure_ascii=False)
-    environment.filters["label"] = lambda metric: METRICS[metric].label
-    return environment.get_template(template).render(version=__version__, **values)
+    return environment

@@ -12,6 +12,7 @@ import pandas as pd
 from fairfit.config.params import Params, load_params
 from fairfit.errors import plain_errors, say
 from fairfit.files import load_json, save_json, save_text
+from fairfit.process import signs_of_life
 from fairfit.project.requirements import require_pinned_version
 from fairfit.tables.schema import load_schema
 from fairfit.tables.writing import save_table
@@ -31,7 +32,7 @@ __all__ = [
 @contextmanager
 def stage() -> Iterator[Params]:
     """Give the checked params, and turn a mistake of the user's into one message."""
-    with plain_errors():
+    with plain_errors(), signs_of_life():
         params = load_params()
         require_pinned_version(Path(params.code))
         yield params

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from statistics import median
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fairfit.arrays import sample_rows
 from fairfit.config.params import DateOrder, DecimalMark, Reading
@@ -18,10 +20,11 @@ def with_formats(
     cells: Cells, columns: Mapping[str, Column], reading: Reading
 ) -> dict[str, Column]:
     """The columns, each with the format that these cells have."""
+    dtypes = cells.frame.dtypes.to_dict()
     written = {
-        name: cells.frame[name]
+        name: pa.array(cells.frame[name].array)
         for name, column in columns.items()
-        if column.kind in ("number", "date") and isinstance(cells.frame[name].dtype, pd.StringDtype)
+        if column.kind in ("number", "date") and isinstance(dtypes[name], pd.StringDtype)
     }
     marked = {n: _marked(text) for n, text in written.items() if columns[n].kind == "number"}
     days = {n: _distinct(text, 5000) for n, text in written.items() if columns[n].kind == "date"}
@@ -32,12 +35,11 @@ def with_formats(
 
     formats: dict[str, str | None] = {}
     for name, texts in marked.items():
-        unclear = [text for text in texts if numbers.reads_two_ways(text)]
-        formats[name] = marks[name] or (
-            file_mark or _likelier_mark(name, unclear, columns[name], cells.semicolons)
-            if unclear
-            else None
-        )
+        formats[name] = marks[name]
+        if not marks[name] and (unclear := list(filter(numbers.reads_two_ways, texts))):
+            formats[name] = file_mark or _likelier_mark(
+                name, unclear, columns[name], cells.semicolons
+            )
     for name, texts in days.items():
         unclear = [text for text in texts if dates.reads_two_ways(text)]
         formats[name] = _date_order(name, unclear, orders[name], file_order, columns[name], reading)
@@ -51,17 +53,17 @@ def _only(found: set[str]) -> str | None:
     return next(iter(found)) if len(found) == 1 else None
 
 
-def _distinct(text: pd.Series, most: int) -> list[str]:
-    values = text.dropna().unique()
-    return list(values[sample_rows(len(values), most)])
+def _distinct(text: pa.Array, most: int) -> list[str]:
+    values = pc.unique(text).drop_null()
+    found: list[str] = values.take(sample_rows(len(values), most)).to_pylist()
+    return found
 
 
-def _marked(text: pd.Series) -> list[str]:
-    text = text.reset_index(drop=True)
-    text = text[text.str.contains("[.,]", na=False)]
+def _marked(text: pa.Array) -> list[str]:
+    text = text.filter(pc.match_substring_regex(text, "[.,]"))[:200_000]
     # A cell that does not end in three digits settles it, however late in the file it stands.
-    telling = ~text.head(200_000).str.contains(r"[.,]\d{3}\D*$")
-    return _distinct(text.head(200_000)[telling], 30) + _distinct(text.head(5000), 70)
+    telling = text.filter(pc.invert(pc.match_substring_regex(text, r"[.,]\d{3}\D*$")))
+    return _distinct(telling, 30) + _distinct(text[:5000], 70)
 
 
 def _likelier_mark(name: str, unclear: list[str], column: Column, semicolons: bool) -> DecimalMark:

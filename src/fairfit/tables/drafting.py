@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import sample_rows
+from fairfit.arrays import all_whole, sample_rows
 from fairfit.config.params import Reading
 from fairfit.tables.cells import Cells
 from fairfit.tables.conventions import with_formats
@@ -108,7 +108,7 @@ def with_seen(column: Column, values: pd.Series) -> Column:
         seen["range"] = (as_label(present.min()), as_label(present.max()))
     if column.kind == "number":
         sizes = present[present != 0].abs()
-        whole = len(sizes) > 0 and (sizes % 1 == 0).all()
+        whole = len(sizes) > 0 and all_whole(sizes)
         grows = whole and sizes.is_unique
         counter = grows and (sizes.is_monotonic_increasing or np.ptp(sizes) < 3 * len(sizes))
         counter = counter or "id" in name_words(str(values.name))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import datetime, time
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,30 +55,39 @@ class Spellings:
     """Finds the known label that a cell stands for."""
 
     def __init__(self, known: Iterable[str]) -> None:
-        self._exact = {label: label for label in known}
-        self._folded = {fold(label): label for label in reversed(self._exact)}
+        self._positions = {label: index for index, label in enumerate(dict.fromkeys(known))}
+
+    # Most cells are spelt exactly as a label is, and need none of these.
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {fold(label): label for label in reversed(self._positions)}
+
+    @cached_property
+    def _synonyms(self) -> dict[str, str]:
         yes_or_no = all(text in _TRUTHS or text in ("0", "1", "") for text in self._folded)
-        self._synonyms = _TRUTHS if yes_or_no else {}
-        self._numeric = {self._as_numeral(label): label for label in self._exact}
-        self._numeric.pop(None, None)
+        return _TRUTHS if yes_or_no else {}
+
+    @cached_property
+    def _numeric(self) -> dict[float | None, str]:
+        numerals = ((self._as_numeral(label), label) for label in self._positions)
+        return {number: label for number, label in numerals if number is not None}
 
     def _as_numeral(self, text: str) -> float | None:
         text = self._synonyms.get(text.casefold(), text)
         return float(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else None
 
     def find(self, text: str) -> str | None:
-        if text in self._exact:
+        if text in self._positions:
             return text
         # A spreadsheet turns the code 020 into 20, and a data frame turns it into 20.0.
         return self._folded.get(fold(text)) or self._numeric.get(self._as_numeral(text))
 
     def positions(self, cells: pd.Series, blank: int, unknown: int) -> Array:
         """Each cell's position among the known labels."""
-        position = {label: index for index, label in enumerate(self._exact)}
 
         def locate(value: Any) -> int:
             label = self.find(as_label(value))
-            return unknown if label is None else position[label]
+            return unknown if label is None else self._positions[label]
 
         return by_value(cells, locate, blank, np.int32)
 
@@ -94,11 +104,11 @@ def name_key(name: str) -> str:
 
 def commonest_spellings(cells: pd.Series) -> list[str]:
     """One spelling for each label, the commonest label first."""
+    codes, values = pd.factorize(cells.array)
+    sizes = np.bincount(codes[codes >= 0])
     spellings: dict[str, str] = {}
-    for label in (
-        cells.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    ):
-        spellings.setdefault(fold(as_label(label)), tidy(as_label(label)))
+    for _, value in sorted(zip((-sizes).tolist(), values.tolist(), strict=True)):
+        spellings.setdefault(fold(as_label(value)), tidy(as_label(value)))
     return [label for label in spellings.values() if label]
 
 

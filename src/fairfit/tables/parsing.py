@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairfit.arrays import Array
+from fairfit.arrays import Array, all_whole
 from fairfit.config.params import DateOrder, DecimalMark
 from fairfit.tables import dates, numbers
 from fairfit.tables.cells import as_text
@@ -59,7 +59,7 @@ def parse_column(cells: pd.Series, column: Column) -> tuple[Any, Array]:
         return pd.arrays.BooleanArray(values == 1, np.isnan(values)), failed
     if column.missing:
         values[np.isin(values, parse_values(column.missing, column))] = None
-    whole = column.kind == "number" and ((values % 1 == 0) & (np.abs(values) < 2**53)).all()
+    whole = column.kind == "number" and (np.abs(values) < 2**53).all() and all_whole(values)
     return values.astype(np.int64) if whole else values, failed
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,9 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.tables.labels import Spellings, as_label, commonest_spellings
 from fairfit.tables.schema import Kind
+
+# A data frame, or its columns taken out once: pandas is slow to hand one over.
+Columns: TypeAlias = "pd.DataFrame | Mapping[str, pd.Series]"
 
 _EPOCH = np.datetime64(0, "us")
 _DRIFT = 0.2  # the share of rows that would have to move, beyond what chance moves
