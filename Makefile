@@ -1,26 +1,27 @@
 PYTHON ?= python3
-BIN := $(CURDIR)/.venv/bin
+VENV ?= .venv
+BIN := $(CURDIR)/$(VENV)/bin
 export PATH := $(BIN):$(PATH)
 export DVC_NO_ANALYTICS := 1
 
 .PHONY: repro test test-slow lint lock
 
-repro: .venv/installed
+repro: $(VENV)/installed
 	"$(BIN)/dvc" repro
 
-test: .venv/installed
+test: $(VENV)/installed
 	"$(BIN)/pytest" -n auto -m "not slow"
 
-test-slow: .venv/installed
+test-slow: $(VENV)/installed
 	"$(BIN)/pytest" -n auto -m slow
 
-lint: .venv/installed
+lint: $(VENV)/installed
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 
-.venv/installed: requirements.lock pyproject.toml
-	$(PYTHON) -m venv .venv
+$(VENV)/installed: requirements.lock pyproject.toml
+	$(PYTHON) -m venv $(VENV)
 	"$(BIN)/python" -m pip install --quiet --no-deps -r requirements.lock
 	"$(BIN)/python" -m pip install --quiet --no-deps --no-build-isolation -e .
 	touch $@

@@ -183,3 +183,16 @@ def test_a_ragged_row_leaves_whole_labels_whole(project, here):
     model = project(table, "price").run(train={"model": "logistic"}).model()
     (here / "new.csv").write_text(table.head(3).to_csv(index=False) + "1,2,3,4,5,6,7\n")
     assert from_file(model, "new.csv")[0]["prediction"].dtype == "Int64"
+
+
+@pytest.mark.parametrize("column", ["town", "price"])
+@pytest.mark.parametrize("name", ["self", "index", "row", "x", "_file", "_line", "prediction"])
+def test_a_column_may_have_a_name_that_the_code_also_uses(project, column, name):
+    table = houses(200).rename(columns={column: name})
+    target = name if column == "price" else "price"
+    made = project(table, target, sensitive=[name if column == "town" else "town"])
+    model = made.run(train={"model": "linear"}).model()
+    assert made.metrics("evaluate")["test"]["r2"] > 0.7
+    pd.testing.assert_frame_equal(
+        model.predict(table.astype(object)), model.predict(table), check_dtype=False
+    )

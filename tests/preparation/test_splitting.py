@@ -55,6 +55,34 @@ def test_a_repeating_id_beside_a_counter_is_the_key(project):
     assert load_params().split.key == ["customer_id"]
 
 
+@pytest.mark.parametrize(
+    "code", [lambda n: n * 7 + 1000, lambda n: f"w{n}"], ids=["number", "label"]
+)
+@pytest.mark.parametrize("labels", [["a", "b"], np.arange(500.0)], ids=["classes", "amounts"])
+def test_things_with_several_rows_and_one_label_stay_together(project, code, labels):
+    random = np.random.default_rng(0)
+    people = pd.DataFrame(
+        {
+            "who": map(code, range(250)),
+            "height": random.normal(170, 9, 250).round(1),
+            "y": random.choice(labels, 250),
+        }
+    )
+    table = people.merge(pd.DataFrame({"wave": [1, 2, 3, 4]}), how="cross")
+    made = project(table.sample(frac=1, random_state=0), "y").run(
+        last="evaluate", train={"model": "forest"}
+    )
+    assert load_params().split.key == ["who"]
+    assert made.details("evaluate")["against_baseline"]["verdict"] != "better"
+
+
+@pytest.mark.parametrize("rule", [lambda n: 3 * n, lambda n: (n > 90) & (n < 200)])
+def test_a_measure_that_the_label_follows_is_not_a_key(project, rule):
+    table = houses(2000)[["area", "town", "garden"]].dropna()
+    project(table.assign(y=rule(table["garden"])), "y")
+    assert load_params().split.key == ["area", "town", "garden"]
+
+
 @pytest.mark.parametrize("method", ["stable", "random", "stratified"])
 def test_copies_of_a_row_share_a_side_and_a_fold(project, method):
     table = pd.concat([houses(300).drop(columns="house_id")] * 2, ignore_index=True).reset_index()

@@ -20,6 +20,7 @@ from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.plan import truth_of, with_derived
 from fairfit.preparation.targets import guess_task, target_classes
 from fairfit.preparation.units import row_hashes
+from fairfit.tables.cells import with_columns
 from fairfit.tables.labels import Spellings, labels_of
 from fairfit.tables.profiles import as_floats, kind_of
 from fairfit.tables.reading import read_typed
@@ -66,7 +67,7 @@ def _audit_model(
     plan = predictor.plan
     require_columns(plan.inputs, table.columns, "The model")
     table = with_derived(_complete(table, [target], notes), plan.derive)
-    table = table.assign(**{plan.target: table[target]})
+    table = with_columns(table, {plan.target: table[target]})
     if not plan.classes and kind_of(table[target]) != "number":
         raise UserError(f"The model predicts an amount, and {target!r} does not hold numbers.")
     if plan.classes and (unknown := plan.truth(table) < 0).any():

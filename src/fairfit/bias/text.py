@@ -19,6 +19,7 @@ from fairfit.metrics.decisions import answers_of
 from fairfit.metrics.scores import Outcomes, score
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.identities import FORMS, KINDS, pattern_of
+from fairfit.tables.cells import with_columns
 from fairfit.tables.labels import Spellings
 from fairfit.wording import figure
 
@@ -93,7 +94,7 @@ def identity_aucs(groups: list[Group], outcomes: Outcomes) -> list[Json]:
 def _scores(predictor: Predictor, rows: pd.DataFrame, column: str, texts: list[str]) -> Array:
     """Scores for the texts, in rows that repeat `rows` in every other column."""
     repeated = rows.iloc[np.arange(len(texts)) % len(rows)].reset_index(drop=True)
-    return predictor.scores(repeated.assign(**{column: pd.array(texts, "str")}))
+    return predictor.scores(with_columns(repeated, {column: pd.array(texts, "str")}))
 
 
 def identity_swaps(

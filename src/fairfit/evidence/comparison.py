@@ -15,6 +15,7 @@ from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.plan import with_derived
 from fairfit.preparation.splitting import Sides
 from fairfit.preparation.units import units_of
+from fairfit.tables.cells import with_columns
 from fairfit.tables.parsing import parse_cells
 
 LEAST_UNITS = 20
@@ -101,7 +102,7 @@ def _as_if_new(old: Predictor, new: Predictor, table: pd.DataFrame, like: Outcom
     """The old model's outcomes, with the new one's order of classes and weights."""
     columns = {name: old.plan.columns[name] for name in old.plan.inputs}
     inputs = with_derived(parse_cells(table, columns)[0], old.plan.derive)
-    own = old.outcomes(inputs.assign(**{old.plan.target: table[old.plan.target]}))
+    own = old.outcomes(with_columns(inputs, {old.plan.target: table[old.plan.target]}))
     if not like.classes:
         return Outcomes(like.truth, own.scores, own.answers, like.weights)
     places = np.array([new.plan.classes.index(label) for label in old.plan.classes])

@@ -23,6 +23,7 @@ from fairfit.preparation.splitting import Sides
 
 _PATIENCE = 2  # steps along a path
 _WORTHWHILE = 0.0005  # share of the loss
+_SOLVED = 0.001  # a log loss that would go on shrinking for ever, to no purpose
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,8 @@ def try_on_fold(
             loss(guide, outcomes_of(held.y, finished(predicted), held.weights)) * held.weights.sum()
         )
         earlier, latest = losses[:-_PATIENCE], losses[-_PATIENCE:]
-        if earlier and min(latest) > min(earlier) * (1 - _WORTHWHILE):
+        stalled = earlier and min(latest) > min(earlier) * (1 - _WORTHWHILE)
+        if stalled or (held.classes and losses[-1] < _SOLVED * held.weights.sum()):
             break
     if not np.isfinite(scores[0]).all():
         raise UserError(

@@ -10,7 +10,7 @@ from fairfit.arrays import Array
 from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
 from fairfit.predictor.predictor import Predictor
-from fairfit.tables.cells import Cells
+from fairfit.tables.cells import Cells, with_columns
 from fairfit.tables.header import NoHeaderError
 from fairfit.tables.ingestion import stream_cells
 from fairfit.tables.profiles import as_day, as_floats, drifted
@@ -55,7 +55,7 @@ def predict_source(
 def _without_guesses(predictions: pd.DataFrame, faulty: Array) -> pd.DataFrame:
     """A row whose cells cannot be told apart keeps its place, and has only a warning."""
     whole = [name for name, dtype in predictions.dtypes.items() if dtype.kind in "ib"]
-    predictions = predictions.assign(**predictions[whole].convert_dtypes())
+    predictions = with_columns(predictions, predictions[whole].convert_dtypes())
     predictions.loc[faulty] = None
     predictions.loc[faulty, "warning"] = [
         f"line {line} {fault}" for _, line, fault in predictions.index[faulty]

@@ -1,6 +1,5 @@
 """Columns that tell rows apart rather than describe them."""
 
-import math
 import re
 
 import pandas as pd
@@ -14,7 +13,10 @@ _WEAK_ID_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "serial"}
 _COUNTER_NAME = re.compile(
     r"column 1|unnamed.*|row ?(id|no|names?|num|number)?|index|idx|order|obs|s[lr]? ?no"
 )
-_PEOPLE = r"customer|cust|client|user|patient|person|subject|member|account|student|employee"
+_PEOPLE = (
+    "customer|cust|client|user|patient|person|subject|member|account|student|employee"
+    "|respondent|participant"
+)
 _RECORDS = r"p|hh|household|passenger|order|case|record|row|loan|session|transaction|item|product"
 _SCALES = {"age", "year", "month", "week", "day", "hour", "time", "period", "dose"}
 
@@ -26,7 +28,7 @@ def distinct_rows(table: pd.DataFrame, most: int = 50_000) -> pd.DataFrame:
     return sample.drop_duplicates(content or None)
 
 
-def _whole_numbers(values: pd.Series) -> bool:
+def holds_whole_numbers(values: pd.Series) -> bool:
     return kind_of(values) == "number" and all_whole(values)
 
 
@@ -49,7 +51,7 @@ def is_counter(values: pd.Series) -> bool:
         return True
     if not values.head(50).is_unique:
         return False
-    if values.hasnans or not _whole_numbers(values) or values.nunique() < 0.999 * len(values):
+    if values.hasnans or not holds_whole_numbers(values) or values.nunique() < 0.999 * len(values):
         return False
     name, span = str(values.name), values.max() - values.min() + 1
     if called_so:
@@ -63,7 +65,7 @@ def is_counter(values: pd.Series) -> bool:
 def is_identifier(values: pd.Series) -> bool:
     """Judged on distinct rows. A measurement whose values all differ is not an identifier."""
     present, name = values.dropna(), str(values.name)
-    whole = _whole_numbers(present)
+    whole = holds_whole_numbers(present)
     distinct = present.nunique()
     if distinct < 10 or not (whole or kind_of(present) == "category"):
         return False
@@ -84,31 +86,6 @@ def is_identifier(values: pd.Series) -> bool:
 
 def content_columns(table: pd.DataFrame, target: str) -> list[str]:
     return [name for name in table if name != target and not is_counter(table[name])]
-
-
-def choose_key(table: pd.DataFrame, target: str, ids: list[str]) -> tuple[list[str], bool]:
-    """The columns that make two rows the same case, and whether such rows must stay together.
-
-    `ids` are the identifiers to choose from, the best first.
-    """
-    table = table.reset_index(drop=True)
-    content = content_columns(table, target)
-    ids = [name for name in ids if name in content and table[name].notna().mean() > 0.9]
-    described = [name for name in content if name not in ids]
-    if repeating := [name for name in ids if not table[name].dropna().is_unique]:
-        return repeating[:1], True
-    if not described:
-        return ids[:1], True
-    distinct = len(table) - int(table.duplicated(described).sum())
-    possible = math.prod(table[name].nunique(dropna=False) for name in described[:50])
-    # In a small table of categories, equal rows are different cases that happen to look alike.
-    by_chance = distinct < min(20, len(table)) or (
-        distinct < len(table) / 3 and possible < 20 * distinct
-    )
-    copied = distinct < 0.99 * len(table) and not by_chance
-    if ids and not copied:
-        return ids[:1], True
-    return described, not by_chance
 
 
 def find_identifiers(table: pd.DataFrame, names: list[str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from fairfit.arrays import Array
 from fairfit.config.params import Derived
 from fairfit.preparation.expressions import Expression
+from fairfit.tables.cells import with_columns
 from fairfit.tables.labels import Spellings
 from fairfit.tables.profiles import as_floats
 from fairfit.tables.schema import Column, Kind
@@ -60,7 +61,9 @@ def truth_of(target: pd.Series, classes: list[str]) -> Array:
 
 def with_derived(table: pd.DataFrame, derive: list[Derived]) -> pd.DataFrame:
     for each in derive:
-        table = table.assign(**{each.name: Expression(each.value, "clean.derive").evaluate(table)})
+        table = with_columns(
+            table, {each.name: Expression(each.value, "clean.derive").evaluate(table)}
+        )
     return table
 
 

@@ -10,11 +10,13 @@ from fairfit.errors import UserError, require_columns, some
 from fairfit.files import Json
 from fairfit.preparation.cleaning import clean_table
 from fairfit.preparation.groups import likely_sensitive
-from fairfit.preparation.identifiers import choose_key, ranked_identifiers
+from fairfit.preparation.identifiers import ranked_identifiers
+from fairfit.preparation.keys import choose_key
 from fairfit.preparation.splitting import even_seed, split_rows
 from fairfit.preparation.targets import guess_task
 from fairfit.preparation.units import units_of
 from fairfit.project.requirements import REQUIREMENTS
+from fairfit.tables.cells import with_columns
 from fairfit.tables.drafting import spike, with_seen
 from fairfit.tables.labels import fold
 from fairfit.tables.numbers import MISSING
@@ -53,7 +55,7 @@ def guess_settings(
     target = wishes.target
     if blanks := _blank_labels(table[target]):
         columns = columns | {target: columns[target].model_copy(update={"missing": blanks})}
-        table = table.assign(**{target: table[target].mask(table[target].isin(blanks))})
+        table = with_columns(table, {target: table[target].mask(table[target].isin(blanks))})
     columns = {name: with_seen(column, table[name]) for name, column in columns.items()}
     if columns[target].kind in ("date", "text"):
         raise UserError(

@@ -1,6 +1,6 @@
 """Cells: a table's values before they are parsed. They are text, unless their source has types."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -45,6 +45,14 @@ def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
     return frame.set_axis(names, axis="columns")
 
 
+def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """Like `assign`, which fails for a column that is called self."""
+    frame = frame.copy(deep=False)
+    for name, values in columns.items():
+        frame[name] = values
+    return frame
+
+
 def as_text(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.StringDtype):
         return column
@@ -65,7 +73,7 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         for name, dtype in frame.dtypes.items()
         if dtype.kind not in "iufbM" and not isinstance(dtype, pd.StringDtype)
     ]
-    return frame.assign(**{name: as_text(frame[name]) for name in loose}) if loose else frame
+    return with_columns(frame, {name: as_text(frame[name]) for name in loose})
 
 
 def batch_rows(width: int, characters: float) -> int:
