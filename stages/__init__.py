@@ -1,5 +1,6 @@
 """One script for each stage of dvc.yaml."""
 
+import importlib.util
 import sys
 from pathlib import Path
 
@@ -7,6 +8,9 @@ from pathlib import Path
 _source = Path("src").resolve()
 if (_source / "fairfit").is_dir():
     sys.path.insert(0, str(_source))
+
+if importlib.util.find_spec("fairfit") is None:
+    sys.exit(f"Error: {sys.executable} has no fairfit. Activate the environment that has it.")
 
 from fairfit.process import collect_garbage_seldom, stop_quietly_on_ctrl_c  # noqa: E402
 

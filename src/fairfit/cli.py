@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` answers at once."""
 
+import io
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -125,8 +127,9 @@ def predict(
 ) -> None:
     """Predict for each row of a table."""
     from fairfit.predictor.batches import as_submission, predict_source
+    from fairfit.project.outputs import require_writable
     from fairfit.project.trust import load_trusted
-    from fairfit.tables.writing import require_writable, save_batches
+    from fairfit.tables.writing import save_batches
 
     require_writable(output, inputs=[Path(data), model])
     predictor, notes = load_trusted(model, trust), list[str]()
@@ -185,13 +188,15 @@ def audit(
     ] = None,
     sensitive: Sensitive = None,
     positive: Positive = None,
+    id_column: Annotated[Text, column("Rows that share it count as one case.", "--id")] = None,
     tolerance: Annotated[float | None, option("The largest gap; 0.1 by default.")] = None,
     criterion: Annotated[Texts, option("Another measure that counts. May be repeated.")] = None,
     json: AsJson = False,
     trust: Trust = None,
 ) -> None:
     """Score predictions and check them for bias. It needs no project."""
-    from fairfit.bias.audit import Predictions, audit_source
+    from fairfit.bias.audit import audit_source
+    from fairfit.bias.predictions import Predictions
     from fairfit.config.documents import checked
     from fairfit.config.params import BiasCheck
     from fairfit.files import as_json
@@ -211,7 +216,7 @@ def audit(
     subject = (
         load_trusted(model, trust) if model else Predictions(str(prediction), threshold, positive)
     )
-    result = audit_source(data, reading, target, subject, settings)
+    result = audit_source(data, reading, target, subject, settings, id_column)
     say(as_json(result) if json else audit_text(result))
 
 
@@ -255,5 +260,7 @@ def upgrade() -> None:
 def main() -> None:
     collect_garbage_seldom()
     stop_quietly_on_ctrl_c()
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write JSON in its own code page
     with plain_errors():
         app()

@@ -7,8 +7,9 @@ from fairlearn.metrics import MetricFrame, false_negative_rate, false_positive_r
 from sklearn.metrics import precision_score
 from support import comments, customers, houses, public
 
-from fairfit.bias.audit import Predictions, audit_source
+from fairfit.bias.audit import audit_source
 from fairfit.bias.checking import Scored, check_bias, with_status
+from fairfit.bias.predictions import Predictions
 from fairfit.config.params import BiasCheck, Reading
 from fairfit.files import as_json
 from fairfit.metrics.scores import Outcomes
@@ -181,3 +182,50 @@ def test_compas_gives_propublicas_table_and_fairlearns_figures():
         assert {name: groups[race][name]["value"] for name in expected.index} == pytest.approx(
             dict(expected)
         )
+
+
+def audited(path, sensitive, id_column=None, **columns):
+    """An audit of 6,000 rows. The model misses half of the positives where `wronged` is true."""
+    random, wronged = np.random.default_rng(0), columns.pop("wronged")
+    y = random.random(6000) < 0.5
+    called = y & (random.random(6000) > np.where(wronged, 0.5, 0.1))
+    pd.DataFrame({**columns, "y": y * 1, "called": called * 1}).to_csv(path / "t.csv", index=False)
+    settings = BiasCheck(sensitive=[sensitive])
+    return audit_source(
+        str(path / "t.csv"), Reading(), "y", Predictions("called"), settings, id_column
+    )
+
+
+@pytest.mark.parametrize(("name", "codes"), [("ethnicity", 18), ("q7", 18), ("region_code", 35)])
+def test_numeric_codes_are_not_put_into_bins(tmp_path, name, codes):
+    values = np.random.default_rng(1).integers(1, codes + 1, 6000)
+    found = audited(tmp_path, name, wronged=values == 7, **{name: values})
+    assert failures(found) == {f"false_negative_rate:{name}=7"}
+
+
+def test_an_audit_counts_cases_by_an_id_with_many_values_or_by_the_one_named(tmp_path):
+    rows = np.arange(6000)
+    table = {"row_id": rows, "client": rows % 13, "sex": rows // 10 % 2, "wronged": rows // 10 % 2}
+    assert audited(tmp_path, "sex", **table)["verdict"] == "fail"
+    assert audited(tmp_path, "sex", "client", **table)["verdict"] == "inconclusive"
+    notes = audited(tmp_path, "sex", patient_id=rows // 10 * 3 + 70, **table)["notes"]
+    assert "Rows with the same patient_id count as one case" in " ".join(notes)
+
+
+@pytest.mark.parametrize(
+    ("words", "settings", "fails"),
+    [
+        (["white sofa", "black sofa", "red sofa", "blue sofa"], {}, False),
+        (["white people", "black people", "red sofa", "blue sofa"], {}, True),
+        (["white", "black"], {}, True),
+        (["chinese vase", "indian vase"], {"not_identities": ["Chinese", "indian"]}, False),
+    ],
+)
+def test_words_for_things_are_not_identities(project, words, settings, fails):
+    random = np.random.default_rng(0)
+    chosen = random.choice(words, 1500)
+    texts = [f"{' '.join(random.choice(list('abcdefgh'), 4) + 'xy')} {word}" for word in chosen]
+    y = random.random(1500) < np.where(chosen == words[0], 0.7, 0.2)
+    made = project(pd.DataFrame({"text": texts, "y": y}), "y")
+    made.run(last="bias_check", train={"model": "logistic"}, bias_check=settings)
+    assert (made.metrics("bias_check")["verdict"] == "fail") == fails

@@ -64,3 +64,13 @@ def test_data_changes():
         3,
         ["area"],
     ]
+
+
+@pytest.mark.parametrize("own_level", [0, 100_000])
+def test_a_score_that_holds_only_for_known_things_is_shown(project, capsys, own_level):
+    table, random = houses(1200).drop(columns="house_id"), np.random.default_rng(0)
+    table["street"] = [f"s{row // 20}" for row in range(1200)]
+    table["price"] += np.repeat(random.normal(0, own_level, 60), 20).round()
+    made = project(table, "price").run(train={"model": "linear"})
+    assert ("new" in made.metrics("evaluate")) == bool(own_level)
+    assert ("for a street that the model has met" in capsys.readouterr().out) == bool(own_level)

@@ -43,6 +43,11 @@ def test_order_case_and_extra_columns_do_not_matter(model):
     pd.testing.assert_frame_equal(model.predict(other), model.predict(NEW))
 
 
+def test_only_a_data_frame_is_taken(model):
+    with pytest.raises(UserError, match="not a str"):
+        model.predict("new.csv")
+
+
 def test_an_absent_column_is_refused(model):
     with pytest.raises(UserError, match="needs 'area'"):
         model.predict(NEW.drop(columns="area"))

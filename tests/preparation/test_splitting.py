@@ -136,3 +136,32 @@ def test_few_groups_are_split_and_the_verdict_admits_it(project, capsys, groups)
     table = houses(100).assign(site=[f"{groups}-{row % groups}" for row in range(100)])
     project(table, "price", group="site").run(train={"model": "linear"})
     assert "too few to tell whether" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("named", [None, "order_id"])
+def test_of_nested_identifiers_the_widest_is_the_key(project, named):
+    rows = np.arange(1200)
+    table = customers(1200).assign(order_id=rows // 2 * 7 + 500, customer_id=rows // 8 * 3 + 900)
+    project(table, "outcome", id=named)
+    assert load_params().split.key == ["customer_id"]
+
+
+@pytest.mark.parametrize(("things", "is_key"), [(150, True), (30, False)])
+def test_an_id_of_many_things_is_the_key_and_one_of_a_few_is_a_feature(project, things, is_key):
+    table = customers(1800).assign(machine_id=[f"M{row % things}" for row in range(1800)])
+    features = project(table, "outcome").run(last="clean").details("clean")["features"]
+    assert (load_params().split.key == ["machine_id"]) == is_key != ("machine_id" in features)
+
+
+def test_a_time_stamp_does_not_hide_copies(project):
+    table = houses(400).drop(columns="house_id")
+    table = pd.concat([table, table[:150]], ignore_index=True)
+    made = project(table.assign(loaded=pd.date_range("2024", periods=550, freq="min")), "price")
+    for train, test in sides_and_folds(made):
+        assert train.merge(test, on=["area", "garden", "price"]).empty
+
+
+def test_the_date_stays_in_the_key_of_a_series(project):
+    table = customers(550).assign(spend=lambda t: t["spend"].round())
+    project(table.assign(day=pd.date_range("2024", periods=550)), "outcome")
+    assert "day" in load_params().split.key

@@ -70,6 +70,7 @@ def test_collisions_are_all_named_first(here):
     [
         ({"data": "gone.csv"}, "no file gone.csv"),
         ({"target": "prize"}, "Did you mean 'price'"),
+        ({"remote": "foo://bar"}, "dvc remote"),
         ({"task": "ranking"}, "task.type"),
         ({"target": "town", "task": "regression"}, "needs numbers"),
     ],
@@ -120,3 +121,17 @@ def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):
         Path(name).read_text().endswith("# newer\n")
         for name in ("stages/train.py.new", "stages/split.py", "dvc.yaml")
     )
+
+
+def test_upgrade_offers_no_file_that_has_not_changed():
+    init()
+    Path("stages/train.py").write_text("# mine\n")
+    upgrading.upgrade()
+    assert not Path("stages/train.py.new").exists()
+
+
+def test_json_is_utf_8_whatever_the_console(monkeypatch):
+    customers(300).replace("F", "Жён").assign(said="stays").to_csv("t.csv", index=False)
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = "fairfit audit t.csv --target outcome --prediction said --json"
+    assert "sex=Жён" in run(*command.split(), encoding="utf-8").stdout

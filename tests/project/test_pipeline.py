@@ -20,10 +20,9 @@ def test_from_a_table_to_predictions_and_a_verdict(repository):
     pd.testing.assert_frame_equal(
         pd.read_parquet("out.parquet"), repository.model().predict(houses(600))
     )
-    assert (
-        "overwrite"
-        in run("fairfit", "predict", "houses.csv", "--output", "houses.csv", check=False).stderr
-    )
+    for data in ("houses.csv", "data/raw/houses.csv"):
+        done = run("fairfit", "predict", "houses.csv", "--output", data, check=False)
+        assert "overwrite" in done.stderr
 
     repository.set(train={"model": "baseline"})
     assert "stale: the params under `train`" in run("fairfit", "check", check=False).stdout

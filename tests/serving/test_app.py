@@ -1,4 +1,5 @@
 import io
+import json
 
 import pandas as pd
 import pytest
@@ -25,6 +26,12 @@ def test_json_and_uploads_give_what_python_gives(client, priced):
     pd.testing.assert_frame_equal(
         pd.read_csv(io.BytesIO(download.content), keep_default_na=False), expected
     )
+
+
+def test_half_of_a_character_is_refused(client):
+    body = json.dumps({"rows": [{"area": 1, "rooms": 1, "garden": 1, "town": "\ud83d"}]})
+    headers = {"content-type": "application/json"}
+    assert client.post("/predict", content=body, headers=headers).status_code == 422
 
 
 def test_openapi_lists_the_columns(client):

@@ -76,8 +76,17 @@ def test_rows_that_the_old_model_trained_on_are_left_out(repository):
     assert "another target" in run("fairfit", "compare", check=False).stderr
 
 
-def test_results_that_are_not_in_the_cache_are_rebuilt(repository):
-    repository.set(train={"model": "tree"})
+def test_a_changed_unit_is_not_taken_for_a_better_model(repository):
+    houses(600).assign(price=lambda t: t["price"] / 1000).to_csv(RAW, index=False)
+    assert "'price' seems to have a new unit" in run("fairfit", "redraft").stdout
+    run("dvc", "repro")
+    assert "The unit of price" in run("fairfit", "compare", check=False).stderr
+
+
+def test_results_that_are_not_in_the_cache_are_rebuilt(repository, tmp_path_factory, monkeypatch):
+    moved = shutil.copytree(".", tmp_path_factory.mktemp("moved") / "mön projet 日本")
+    monkeypatch.chdir(moved)
+    Project(moved).set(train={"model": "tree"})
     run("dvc", "repro")
     cached = compared()
     shutil.rmtree(".dvc/cache")

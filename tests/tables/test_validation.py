@@ -111,7 +111,11 @@ def test_redrafting_keeps_edits_and_comments(drafted):
     text, changes = redraft(drafted.text("schema.yaml"), Ingest(source="table.csv"))
     (drafted.folder / "schema.yaml").write_text(text)
     assert "min: 1  # never free" in text
-    assert changes == ["Removed 'rooms', with its rules.", "Added 'floor' (number)."]
+    assert changes == [
+        "Removed 'rooms', with its rules.",
+        "Added 'floor' (number).",
+        "'price' seems to have a new unit.",
+    ]
     assert drafted.run(last="validate").metrics("validate")["rejected"] == 0
 
 

@@ -1,43 +1,26 @@
 """Metrics and the bias check without a project: for anybody's predictions, or a saved model."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array, all_whole
+from fairfit.arrays import Array
 from fairfit.bias.checking import Scored, check_bias, scored_by
-from fairfit.config.params import BiasCheck, Reading, Task
+from fairfit.bias.groups import LEAST_UNITS
+from fairfit.bias.predictions import Predictions, read_outcomes
+from fairfit.config.params import BiasCheck, Reading
 from fairfit.errors import UserError, require_columns, some
 from fairfit.evidence.evaluation import scores_with_intervals
 from fairfit.files import Json
-from fairfit.metrics.decisions import outcomes_of
-from fairfit.metrics.scores import Outcomes
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import find_identifiers
-from fairfit.preparation.plan import truth_of, with_derived
-from fairfit.preparation.targets import guess_task, target_classes
+from fairfit.preparation.keys import widest
+from fairfit.preparation.plan import with_derived
 from fairfit.preparation.units import row_hashes
 from fairfit.tables.cells import with_columns
-from fairfit.tables.labels import Spellings, labels_of
-from fairfit.tables.profiles import as_floats, kind_of
+from fairfit.tables.profiles import kind_of
 from fairfit.tables.reading import read_typed
-from fairfit.tables.schema import Column
 from fairfit.wording import count
-
-_NEED_CHANCES = {"log_loss"}
-_NEED_SCORES = {"log_loss", "roc_auc", "average_precision"}
-
-
-@dataclass(frozen=True)
-class Predictions:
-    """A column of somebody's labels, scores or amounts."""
-
-    column: str
-    threshold: float | None = None
-    positive: str | None = None
 
 
 def audit_source(
@@ -46,6 +29,7 @@ def audit_source(
     target: str,
     subject: Predictor | Predictions,
     settings: BiasCheck,
+    id_column: str | None = None,
 ) -> Json:
     notes: list[str] = []
     table, columns = read_typed(
@@ -53,20 +37,38 @@ def audit_source(
     )
     require_columns([target], table.columns, "--target")
     require_columns(settings.sensitive, table.columns, "--sensitive")
+    require_columns([id_column], table.columns, "--id")
     if not settings.sensitive and (proposed := likely_sensitive(table, target)):
         settings = settings.model_copy(update={"sensitive": proposed})
         notes.append(f"Sensitive columns, proposed from their names: {some(proposed, 10)}.")
+    needed = [target] if isinstance(subject, Predictor) else [target, subject.column]
+    require_columns(needed[1:], table.columns, "--prediction")
+    table = _complete(table, needed, notes)
+    others = [name for name in table if name not in needed and not name.startswith("proba_")]
+    texts = [name for name in others if columns[name].kind == "text"]
+    identifiers = list(find_identifiers(table, [name for name in others if name not in texts]))
     if isinstance(subject, Predictor):
-        return _audit_model(table, target, subject, settings, notes) | {"notes": notes}
-    return _audit_predictions(table, columns, target, subject, settings, notes) | {"notes": notes}
+        units = _units(table, id_column or _key_of(subject, table), identifiers, notes)
+        notes.append("These scores hold only if the model was not trained on these rows.")
+        return _audit_model(table, target, subject, units, settings) | {"notes": notes}
+    outcomes, classes, absent = read_outcomes(table, target, subject, notes)
+    units = _units(table, id_column, identifiers, notes)
+    features = [name for name in others if name not in (*texts, *identifiers)]
+    scored = Scored(table, outcomes, units, classes, features, texts, chances=not absent)
+    return _audit(scored, settings, absent) | {"notes": notes}
+
+
+def _key_of(predictor: Predictor, table: pd.DataFrame) -> str | None:
+    first, *more = predictor.plan.key or [""]
+    return first if first in table and not more else None
 
 
 def _audit_model(
-    table: pd.DataFrame, target: str, predictor: Predictor, settings: BiasCheck, notes: list[str]
+    table: pd.DataFrame, target: str, predictor: Predictor, units: Array, settings: BiasCheck
 ) -> Json:
     plan = predictor.plan
     require_columns(plan.inputs, table.columns, "The model")
-    table = with_derived(_complete(table, [target], notes), plan.derive)
+    table = with_derived(table, plan.derive)
     table = with_columns(table, {plan.target: table[target]})
     if not plan.classes and kind_of(table[target]) != "number":
         raise UserError(f"The model predicts an amount, and {target!r} does not hold numbers.")
@@ -74,80 +76,8 @@ def _audit_model(
         raise UserError(
             f"{target!r} has labels that the model lacks: {some(table[target][unknown].unique())}."
         )
-    scored = scored_by(predictor, table, predictor.outcomes(table), _units(table, plan.id))
+    scored = scored_by(predictor, table, predictor.outcomes(table), units)
     return _audit(scored, settings, set(), predictor) | {"at_training": predictor.record.test}
-
-
-def _audit_predictions(
-    table: pd.DataFrame,
-    columns: Mapping[str, Column],
-    name: str,
-    predictions: Predictions,
-    settings: BiasCheck,
-    notes: list[str],
-) -> Json:
-    prediction, threshold = predictions.column, predictions.threshold
-    require_columns([prediction], table.columns, "--prediction")
-    table = _complete(table, [name, prediction], notes)
-    task = _task_of(table[name], table[prediction], predictions.positive)
-    given, target, weights = table[prediction], table[task.target], np.ones(len(table))
-    classes = target_classes(target, task, {})
-    if len(classes) > 2:  # a label may be predicted that no row truly has
-        known = Spellings(classes)
-        classes += sorted({label for label in labels_of(given) if known.find(label) is None})[:3]
-    truth, absent = truth_of(target, classes), set[str]()
-    answers = truth_of(given, classes)
-    if not classes and threshold is not None:
-        raise UserError(f"--threshold is for two classes, and {task.target!r} holds amounts.")
-    if classes and threshold is None and (answers >= 0).all():
-        outcomes, absent = (
-            Outcomes(truth, np.eye(len(classes))[answers], answers, weights),
-            _NEED_SCORES,
-        )
-    elif kind_of(given) != "number" or len(classes) > 2:
-        raise UserError(
-            f"{prediction!r} must hold {'the labels ' + some(classes) if classes else 'numbers'}."
-        )
-    elif classes:
-        scores = as_floats(given)
-        absent = set() if scores.min() >= 0 and scores.max() <= 1 else _NEED_CHANCES
-        if absent and threshold is None:
-            raise UserError(
-                f"{prediction!r} is not a probability. Give --threshold: the least score of a yes."
-            )
-        cut = 0.5 if threshold is None else threshold
-        outcomes = outcomes_of(truth, np.column_stack([1 - scores, scores]), weights, cut)
-        notes.append(
-            f"{prediction} of {cut:g} and up counts as {classes[1]!r}. --positive names the other"
-            " class."
-        )
-    else:
-        outcomes = outcomes_of(truth, as_floats(given), weights)
-
-    others = [n for n in table if n not in (task.target, prediction) and not n.startswith("proba_")]
-    texts = [n for n in others if columns[n].kind == "text"]
-    identifiers = find_identifiers(table, [name for name in others if name not in texts])
-    features = [name for name in others if name not in texts and name not in identifiers]
-    scored = Scored(
-        table, outcomes, _units(table, next(iter(identifiers), None)), classes, features, texts
-    )
-    return _audit(replace(scored, chances=not absent), settings, absent)
-
-
-def _task_of(labels: pd.Series, given: pd.Series, positive: str | None) -> Task:
-    target = str(labels.name)
-    kind = guess_task(labels)
-    if (
-        labels.nunique() > 2
-        and kind_of(labels) == kind_of(given) == "number"
-        and not all_whole(given)
-    ):
-        kind = "regression"
-    if positive is None and labels.nunique() == 2:
-        # A score is for 1, true or yes, however common that is.
-        known = Spellings(target_classes(labels, Task(target=target, type=kind), {}))
-        positive = known.find("1") or known.find("yes")
-    return Task(target=target, type=kind, positive=positive)
 
 
 def _complete(table: pd.DataFrame, needed: list[str], notes: list[str]) -> pd.DataFrame:
@@ -161,9 +91,16 @@ def _complete(table: pd.DataFrame, needed: list[str], notes: list[str]) -> pd.Da
     return complete
 
 
-def _units(table: pd.DataFrame, identifier: str | None) -> Array:
-    named = identifier is not None and identifier in table and not table[identifier].hasnans
-    return row_hashes(table, [str(identifier)]) if named else np.arange(len(table), dtype=np.uint64)
+def _units(table: pd.DataFrame, named: str | None, ids: list[str], notes: list[str]) -> Array:
+    """Rows of one person are one case. Unasked, a column with a few values does not count."""
+    found = [name for name in ids if 2 * LEAST_UNITS <= table[name].nunique() < table[name].count()]
+    rows = np.arange(len(table), dtype=np.uint64)
+    if not (named or found):
+        return rows
+    name = named or widest(table, found)
+    if not table[name].dropna().is_unique:
+        notes.append(f"Rows with the same {name} count as one case. --id names another column.")
+    return np.where(table[name].isna(), rows, row_hashes(table, [name]))
 
 
 def _audit(

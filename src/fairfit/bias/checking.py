@@ -35,9 +35,9 @@ def check_bias(scored: Scored, settings: BiasCheck, predictor: Predictor | None 
     table, outcomes, units = scored.table, scored.outcomes, scored.units
     require_columns(settings.sensitive, table.columns, "bias_check.sensitive")
     labels = {name: groups_of(table[name]) for name in settings.sensitive}
-    kinds = text.identity_kinds(settings)
+    kinds = {name: text.identity_kinds(settings, table[name]) for name in scored.texts}
     mentioned: list[Group] = [
-        each for n in scored.texts for each in text.mention_groups(n, table[n], kinds)
+        each for n in scored.texts for each in text.mention_groups(n, table[n], kinds[n])
     ]
     groups, claims = compare_groups(
         column_groups(labels) + mentioned,
@@ -54,7 +54,9 @@ def check_bias(scored: Scored, settings: BiasCheck, predictor: Predictor | None 
         claims += counterfactuals(predictor, table, settings.sensitive, settings.tolerance)
         claims += _probes(predictor, scored, settings)
         for name in scored.texts:
-            scores, found = text.identity_swaps(predictor, table, name, kinds, settings.tolerance)
+            scores, found = text.identity_swaps(
+                predictor, table, name, kinds[name], settings.tolerance
+            )
             swaps, claims = swaps + scores, claims + found
 
     verdict, findings = judge(claims, settings.criteria)

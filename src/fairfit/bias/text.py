@@ -18,7 +18,7 @@ from fairfit.files import Json
 from fairfit.metrics.decisions import answers_of
 from fairfit.metrics.scores import Outcomes, score
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.identities import FORMS, KINDS, pattern_of
+from fairfit.preparation.identities import ALSO_COLOURS, FORMS, KINDS, are_colours, pattern_of
 from fairfit.tables.cells import with_columns
 from fairfit.tables.labels import Spellings
 from fairfit.wording import figure
@@ -42,19 +42,24 @@ _LEAST_CHANCE = 0.002  # below it, a doubling of the odds harms nobody
 _REAL_ROWS = 60
 
 
-def identity_kinds(settings: BiasCheck) -> dict[str, list[str]]:
-    kinds = {kind: list(terms) for kind, terms in KINDS.items()}
+def identity_kinds(settings: BiasCheck, texts: pd.Series) -> dict[str, list[str]]:
+    """The terms to check in these texts, by kind."""
+    left_out = [*map(str.lower, settings.not_identities), *ALSO_COLOURS * are_colours(texts)]
+    kinds = {
+        kind: [term for term in terms if term not in left_out] for kind, terms in KINDS.items()
+    }
     for each in settings.identities:
-        kinds[each.kind] = list(
-            dict.fromkeys([*kinds.get(each.kind, []), *map(str.lower, each.terms)])
-        )
-    return kinds
+        terms = [*kinds.get(each.kind, []), *map(str.lower, each.terms)]
+        kinds[each.kind] = list(dict.fromkeys(terms))
+    return {kind: terms for kind, terms in kinds.items() if terms}
 
 
 def mention_groups(name: str, texts: pd.Series, kinds: Mapping[str, list[str]]) -> list[Group]:
     term_of = {
         form: term for terms in kinds.values() for term in terms for form in FORMS.get(term, [term])
     }
+    if not term_of:
+        return []
     pattern, rows = pattern_of(term_of), defaultdict(list)
     for row, text in enumerate(texts.fillna("").tolist()):
         terms = {term_of[form] for form in pattern.findall(text.lower())}

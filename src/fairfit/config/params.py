@@ -195,6 +195,7 @@ class BiasCheck(Section):
     tolerance: Annotated[float, Field(gt=0)] = 0.1
     criteria: Annotated[list[Criterion], BeforeValidator(_as_list)] = []
     identities: list[Identities] = []
+    not_identities: Texts = []
     probes: list[Probe] = []
     reference: list[Reference] = []
 

@@ -17,6 +17,7 @@ from fairfit.preparation.splitting import Sides
 from fairfit.preparation.units import units_of
 from fairfit.tables.cells import with_columns
 from fairfit.tables.parsing import parse_cells
+from fairfit.tables.schema import rescaled
 
 LEAST_UNITS = 20
 
@@ -74,6 +75,8 @@ def _require_comparable(old: Version, new: Version) -> None:
     if not set(before.classes) <= set(after.classes) or bool(before.classes) != bool(after.classes):
         tasks = [some(plan.classes) or "an amount" for plan in (before, after)]
         raise AnotherTaskError(f"The target was {tasks[0]} and is now {tasks[1]}.")
+    if moved := rescaled(before.columns, after.columns):
+        raise AnotherTaskError(f"The unit of {some(moved)} seems to have changed.")
     needed = [*before.inputs, *filter(None, [old.params.split.group])]
     if lost := [name for name in needed if name not in new.table]:
         raise UserError(f"{old.name} needs {some(lost)}, which the data of {new.name} lacks.")

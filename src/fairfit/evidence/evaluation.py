@@ -36,13 +36,14 @@ def evaluate_on(predictor: Predictor, train: pd.DataFrame, tested: Outcomes, uni
     verdict, distinct = verdict_on(metric, gain), len(np.unique(units))
     if verdict == "better" and result["low"].get("roc_auc", 1) <= 0.5:
         verdict = "within noise"  # a few lucky answers, from a model that cannot rank rows
+    too_few = distinct < (20 if verdict == "within noise" else 5)
     return result | {
         "metric": metric,
         "rows": len(units),
         "train": all_scores(predictor.outcomes(train.iloc[sample_rows(len(train), 10_000)])),
         "baseline": all_scores(naive),
         "units": distinct,
-        "against_baseline": asdict(gain) | {"verdict": verdict if distinct >= 5 else None},
+        "against_baseline": asdict(gain) | {"verdict": None if too_few else verdict},
     }
 
 

@@ -52,6 +52,11 @@ class Predictor:
 
         `reasons` adds the columns that pushed each prediction up and down.
         """
+        if not isinstance(frame, pd.DataFrame):
+            raise UserError(
+                f"predict needs a pandas DataFrame, not a {type(frame).__name__}."
+                " For a file, use fairfit.read_table."
+            )
         cells = Cells(with_names(from_frame(frame), self.plan.read_columns))
         columns = self.formats(cells, _AS_THE_FILE_SHOWS)
         return self.predict_cells(cells.frame, columns, reasons)[0]

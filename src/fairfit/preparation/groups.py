@@ -5,7 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
+from fairfit import limits
 from fairfit.arrays import Array, all_whole
+from fairfit.preparation.identifiers import holds_whole_numbers
 from fairfit.tables.labels import by_value, labels_of, name_words
 from fairfit.tables.profiles import as_floats, kind_of
 
@@ -15,6 +17,10 @@ _SENSITIVE = (
     " marital mstatus pregnant pregnancy orientation sexuality veteran caste immigrant foreign"
     " native"
 )
+_CODES = (
+    "code id group type category class region district county state country zip postcode language"
+)
+_MEASURES = "age year years months days income salary number count"
 _OF_THINGS = "car vehicle house home building property account machine device loan policy id"
 
 
@@ -31,7 +37,7 @@ def likely_sensitive(table: pd.DataFrame, target: str) -> list[str]:
 
 def groups_of(values: pd.Series) -> Array:
     """Each row's group. Numbers fall into round bins, which stay as they are when data is added."""
-    if values.nunique() <= 12 or kind_of(values) in ("category", "boolean"):
+    if values.nunique() <= 12 or kind_of(values) in ("category", "boolean") or _holds_codes(values):
         return labels_of(values, BLANK)
     if kind_of(values) == "date":
         return labels_of(values.dt.year, BLANK)
@@ -54,3 +60,12 @@ def groups_of(values: pd.Series) -> Array:
         return f"{start:.10g} to {end - 1:.10g}" if whole else f"{start:.10g} to under {end:.10g}"
 
     return by_value(pd.Series(bins), describe, BLANK, object)
+
+
+def _holds_codes(values: pd.Series) -> bool:
+    """Near codes have nothing in common, so a bin of them would hide a group among others."""
+    words = set(name_words(str(values.name)))
+    if not holds_whole_numbers(values) or not words.isdisjoint(_MEASURES.split()):
+        return False
+    named_so = not words.isdisjoint([*_SENSITIVE.split(), *_CODES.split()])
+    return bool(values.nunique() <= (limits.GROUPS if named_so else 30))

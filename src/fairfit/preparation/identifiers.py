@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from fairfit.arrays import all_whole, sample_rows
@@ -32,7 +33,7 @@ def holds_whole_numbers(values: pd.Series) -> bool:
     return kind_of(values) == "number" and all_whole(values)
 
 
-def _named_as_id(name: str) -> bool:
+def named_as_id(name: str) -> bool:
     words = name_words(name) or [""]
     joined = re.fullmatch(rf"({_PEOPLE}|{_RECORDS})id", words[-1])
     person = re.fullmatch(rf"({_PEOPLE}) ?({'|'.join(_WEAK_ID_WORDS)})", " ".join(words))
@@ -57,7 +58,7 @@ def is_counter(values: pd.Series) -> bool:
     if called_so:
         return bool(values.min() <= 0.1 * span + 1 or values.is_monotonic_increasing)
     from_the_start = 0 <= values.min() <= 1 + 0.002 * span
-    numbered = _named_as_id(name) or words[-1] in _WEAK_ID_WORDS
+    numbered = named_as_id(name) or words[-1] in _WEAK_ID_WORDS
     in_order = from_the_start and values.is_monotonic_increasing and _SCALES.isdisjoint(words)
     return bool((in_order or (numbered and from_the_start)) and span <= 1.05 * len(values))
 
@@ -73,8 +74,9 @@ def is_identifier(values: pd.Series) -> bool:
     of_people = re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words))
     if of_people and (whole or distinct >= 20):
         return True
-    if _named_as_id(name):
-        return bool(distinct >= len(present) / 5)
+    if named_as_id(name):
+        # Few things with many rows each, such as shops, are categories to learn about.
+        return bool(distinct >= len(present) / (50 if distinct >= 100 else 5))
     if distinct < 0.95 * len(present):
         return False
     if not whole:
@@ -103,5 +105,16 @@ def find_identifiers(table: pd.DataFrame, names: list[str]) -> dict[str, str]:
 def ranked_identifiers(table: pd.DataFrame, names: list[str]) -> list[str]:
     """The columns that could name a row in predictions, those that are called an id first."""
     found = find_identifiers(table, names)
-    usable = [name for name in found if _named_as_id(name) or not is_counter(table[name])]
-    return sorted(usable, key=lambda name: not _named_as_id(name))
+    usable = [name for name in found if named_as_id(name) or not is_counter(table[name])]
+    return sorted(usable, key=lambda name: not named_as_id(name))
+
+
+def may_name_things(values: pd.Series) -> bool:
+    """Whether a feature may stand for things with several rows each, such as machines: it is called
+    an id, or each of its many values has its rows in one run, as in a panel."""
+    name, codes = str(values.name), values.factorize()[0]
+    things = codes.max() + 1
+    if things < 20 or not (kind_of(values) == "category" or holds_whole_numbers(values)):
+        return False
+    in_runs = (np.diff(codes) != 0).sum() < things <= len(codes) / 3
+    return named_as_id(name) or (bool(in_runs) and _SCALES.isdisjoint(name_words(name)))

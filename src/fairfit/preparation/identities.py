@@ -26,6 +26,12 @@ _BUILT_IN = {
 _ENTRIES = {kind: [entry.split() for entry in text.split(",")] for kind, text in _BUILT_IN.items()}
 KINDS = {kind: [forms[0] for forms in entries] for kind, entries in _ENTRIES.items()}
 FORMS = {forms[0]: forms for entries in _ENTRIES.values() for forms in entries}
+ALSO_COLOURS = ["white", "black"]
+_COLOURS = "red|blue|green|yellow|grey|gray|brown|pink|purple|orange|beige|navy|silver|gold"
+_PEOPLE = (
+    "people|person|m[ae]n|wom[ae]n|guys?|girls?|boys?|kids?|folks?|males?|females?|friends?|family"
+    "|community|americans?|students?|lives|privilege|supremac[a-z]+"
+)
 
 
 def all_forms(extra: Iterable[str] = ()) -> list[str]:
@@ -41,3 +47,14 @@ def mentions(texts: pd.Series, terms: Iterable[str]) -> Array:
     """How many of the terms each text holds."""
     pattern = pattern_of(terms)
     return by_value(texts, lambda text: len(pattern.findall(text.lower())), 0, int)
+
+
+def are_colours(texts: pd.Series) -> bool:
+    """Whether white and black are colours here: they come among others, and not before people."""
+    text = "\n".join(texts.dropna().iloc[:: 1 + len(texts) // 20_000]).lower()
+    either = rf"\b(?:{'|'.join(ALSO_COLOURS)})"
+    uses, of_people, colours = (
+        len(re.findall(pattern, text))
+        for pattern in (rf"{either}\b", rf"{either}(?:s| (?:{_PEOPLE}))\b", rf"\b(?:{_COLOURS})\b")
+    )
+    return colours >= uses / 3 and of_people < 0.02 * uses

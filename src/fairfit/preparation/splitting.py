@@ -34,8 +34,7 @@ def table_sides(table: pd.DataFrame) -> Sides:
 def split_rows(table: pd.DataFrame, plan: Plan, split: Split) -> tuple[Sides, list[str]]:
     units, notes = units_of(table, plan, split), []
     if split.method == "stable":
-        held = lottery(units, split.seed) < split.test_size
-        sides = Sides(np.flatnonzero(~held), np.flatnonzero(held))
+        sides = stable_sides(units, split)
     elif split.method == "time":
         times = as_floats(table[split.time])
         sides = past_and_future(times, units, cut_time(times, 1 - split.test_size), split)
@@ -61,6 +60,11 @@ def split_rows(table: pd.DataFrame, plan: Plan, split: Split) -> tuple[Sides, li
             f"{plan.target!r} is the same in all training rows. Use split.method: stratified."
         )
     return sides, notes
+
+
+def stable_sides(units: Array, split: Split) -> Sides:
+    held = lottery(units, split.seed) < split.test_size
+    return Sides(np.flatnonzero(~held), np.flatnonzero(held))
 
 
 def even_seed(units: Array, split: Split) -> int:

@@ -1,5 +1,6 @@
 """Changes to a folder that are all undone if any step fails."""
 
+import os
 import shutil
 from pathlib import Path
 from typing import Self
@@ -29,11 +30,12 @@ class Changes:
 
     def expect(self, path: Path) -> Path:
         """Note how things stand at `path`, which is about to be made or changed."""
-        missing = [each for each in (path, *path.parents) if not each.exists()]
+        whole = Path(os.path.abspath(path))
+        missing = [each for each in (whole, *whole.parents) if not each.exists()]
         if missing:
             self._made.append(missing[-1])
-        elif path.is_file() and not any(path.is_relative_to(made) for made in self._made):
-            self._earlier.setdefault(path, path.read_bytes())
+        elif path.is_file() and not any(whole.is_relative_to(made) for made in self._made):
+            self._earlier.setdefault(whole, path.read_bytes())
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 

@@ -11,6 +11,7 @@ from fairfit.evidence.data_changes import data_changes
 from fairfit.files import Json
 from fairfit.project.revisions import WORKSPACE, Revision, open_revision
 from fairfit.project.staleness import stale_reasons
+from fairfit.project.tools import dvc_repo
 
 
 def compare(old: str, new: str) -> Json:
@@ -19,7 +20,10 @@ def compare(old: str, new: str) -> Json:
         raise UserError(
             f"The workspace's results are stale ({some(stale, 3)}). Run dvc repro first."
         )
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    # Beside the cache, so that a rebuild can reach it by a relative path.
+    with dvc_repo() as repo:
+        (beside_cache := Path(repo.dvc_dir, "tmp")).mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=beside_cache, ignore_cleanup_errors=True) as scratch:
         before, after = (
             open_revision(old, Path(scratch, "old")),
             open_revision(new, Path(scratch, "new")),

@@ -65,11 +65,8 @@ def guess_settings(
     found = ranked_identifiers(
         table, [n for n in table if n != target and columns[n].kind != "text"]
     )
-    ids = (
-        [wishes.id]
-        if wishes.id
-        else [name for name in found if name not in (wishes.time, wishes.group, *wishes.keep)]
-    )
+    spoken_for = (wishes.id, wishes.time, wishes.group, *wishes.keep)
+    ids = [*filter(None, [wishes.id]), *(name for name in found if name not in spoken_for)]
     key, together = choose_key(table, target, ids)
     if wishes.time and wishes.time not in (*key, target):
         key.append(wishes.time)  # the same customer at a later time is a new case

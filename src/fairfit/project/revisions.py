@@ -125,7 +125,9 @@ def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revisi
         save_text(requirements_text(), folder / params.code)
         notes.append(f"{name} was rebuilt with the fairfit that is installed now, not with its own")
     try:
-        dvc("cache", "dir", "--local", os.path.abspath(cache), folder=folder)
+        # DVC's config takes only ASCII, which the folders above the project may not be.
+        place = os.path.relpath(cache, folder) if Path(cache).is_relative_to(root) else cache
+        dvc("cache", "dir", "--local", place, folder=folder)
         with suppress(UserError):
             dvc("checkout", "--allow-missing", folder=folder)
         _borrow_source(params.ingest.source, folder)

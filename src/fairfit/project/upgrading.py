@@ -39,7 +39,7 @@ def upgrade() -> list[str]:
         if now is None or path == pins or digest(now) == before:
             save_text(text, path)
             done.append(f"Updated {path}.")
-        else:
+        elif digest(text) != before:
             save_text(text, f"{path}.new")
             done.append(
                 f"Kept your {path}. The new one is {path}.new: merge what you need, then delete it."

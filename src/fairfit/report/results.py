@@ -92,6 +92,12 @@ class Results:
                 f" {figure(future['future']['value'])}, against"
                 f" {figure(future['shuffled']['value'])} shuffled. To predict ahead, split by time."
             )
+        if (new := self.scores["new"]) and new["differs"] and new["worse"]:
+            found.append(
+                f"The score holds for a {new['column']} that the model has met. For a new one, the"
+                f" {METRICS[self.scores['metric']].label} is {figure(new['new']['value'])}, against"
+                f" {figure(new['shuffled']['value'])}. To predict for new ones, set split.group."
+            )
         if (units := self.scores["units"]) < 100:
             cases = count(units, "group" if self.params.split.group else "distinct case")
             found.append(f"The test rows hold only {cases}, so the interval is itself rough.")

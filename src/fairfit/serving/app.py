@@ -97,7 +97,7 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
             predictions = predictor.predict(
                 pd.DataFrame(body.rows, dtype=object), reasons=body.reasons
             )
-        except UserError as error:
+        except (UserError, UnicodeError) as error:  # JSON can spell half of a character
             return JSONResponse({"detail": str(error)}, 422)
         return {
             "predictions": json.loads(predictions.to_json(orient="records", double_precision=15))

@@ -6,7 +6,7 @@ import pandas as pd
 from fairfit.config.params import Params
 from fairfit.evidence.curves import class_details, deciles
 from fairfit.evidence.evaluation import closeness, coverage, evaluate_on
-from fairfit.evidence.future import score_on_future
+from fairfit.evidence.harder_splits import HarderSplits
 from fairfit.evidence.importance import permutation_importance
 from fairfit.evidence.readable import readable
 from fairfit.evidence.saved_outcomes import outcomes_table
@@ -31,10 +31,13 @@ def evaluate(
     details = evaluate_on(model, train, outcomes, units_of(test, plan, params.split))
     metric = details["metric"]
     tested = Estimate(*(details[part][metric] for part in ("test", "low", "high")))
+    harder = HarderSplits(model, train, test, params.split, metric, tested)
+    importance = permutation_importance(model, test, "log_loss" if plan.classes else metric)
     details |= {
         "deciles": deciles(outcomes),
-        "importance": permutation_importance(model, test, "log_loss" if plan.classes else metric),
-        "future": score_on_future(model, [train, test], params.split, metric, tested),
+        "importance": importance,
+        "future": harder.on_future(),
+        "new": harder.on_new_things([row["column"] for row in importance if row["importance"] > 0]),
         "coverage": coverage(model, test, outcomes),
         **readable(model.ensemble, plan.classes),
         **(
@@ -48,6 +51,7 @@ def evaluate(
     headline = [name for name in details["test"] if name in (metric, "mae", "accuracy", "roc_auc")]
     metrics = {part: details[part] for part in ("test", "train", "baseline")}
     metrics |= {part: {name: details[part][name] for name in headline} for part in ("low", "high")}
-    if details["future"] and details["future"]["differs"]:
-        metrics["future"] = {metric: details["future"]["future"]["value"]}
+    for name in ("future", "new"):
+        if details[name] and details[name]["differs"]:
+            metrics[name] = {metric: details[name][name]["value"]}
     return Evaluated(outcomes_table(outcomes, np.arange(len(test))), metrics, details)

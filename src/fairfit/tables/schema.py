@@ -1,5 +1,6 @@
 """What schema.yaml may hold."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -14,6 +15,7 @@ from fairfit.tables.dates import is_date
 from fairfit.tables.numbers import is_number
 
 FORMAT = 1
+_UNIT_FACTOR = 5  # square feet to square metres is 11; ordinary drift is far less
 Kind = Literal["number", "boolean", "date", "category", "text"]
 
 
@@ -24,6 +26,16 @@ class Seen(Section):
     range: tuple[str, str] | None = None
     sizes: tuple[float, float, float] | None = None  # small, typical and large, ignoring zeros
     levels: list[str] = []
+
+    def has_another_unit(self, typical_now: float) -> bool:
+        if self.sizes is None:
+            return False
+        small, typical, large = self.sizes
+        return (
+            not min(small, typical / _UNIT_FACTOR)
+            <= typical_now
+            <= max(large, typical * _UNIT_FACTOR)
+        )
 
 
 class Column(Section):
@@ -66,3 +78,14 @@ def parse_schema(text: str, source: str = "schema.yaml") -> Schema:
 
 def load_schema(path: str | Path = "schema.yaml") -> Schema:
     return parse_schema(load_text(path), str(path))
+
+
+def rescaled(old: Mapping[str, Column], new: Mapping[str, Column]) -> list[str]:
+    """The columns that seem to have another unit than they had."""
+    return [
+        name
+        for name, column in new.items()
+        if name in old
+        and column.seen.sizes
+        and old[name].seen.has_another_unit(column.seen.sizes[1])
+    ]

@@ -12,7 +12,7 @@ from fairfit.tables.conventions import with_formats
 from fairfit.tables.drafting import typed_table, with_seen
 from fairfit.tables.ingestion import read_cells
 from fairfit.tables.parsing import parse_column
-from fairfit.tables.schema import FORMAT, Column, parse_schema
+from fairfit.tables.schema import FORMAT, Column, parse_schema, rescaled
 
 _OPENING = f"""\
 # The contract that every version of the data must meet. Edit it, and keep it in git.
@@ -77,4 +77,5 @@ def redraft(earlier: str, reading: Ingest) -> tuple[str, list[str]]:
         if name not in kept
     ]
     drafted = {name: with_seen(column, table[name]) for name, column in columns.items()}
+    changes += [f"{name!r} seems to have a new unit." for name in rescaled(old, drafted)]
     return schema_text(drafted, earlier), changes

@@ -17,7 +17,6 @@ from fairfit.tables.parsing import BadCell, parse_cells, parse_values
 from fairfit.tables.schema import Column, Schema
 from fairfit.wording import cell, count
 
-_UNIT_FACTOR = 5  # square feet to square metres is 11; ordinary drift is far less
 _REDRAFT = "If the change is intended, run `fairfit redraft`."
 
 
@@ -128,9 +127,8 @@ def _breakage(values: pd.Series, column: Column, unparsed: int) -> str | None:
     if present.empty and len(values) and column.seen.blank ** len(values) < 1e-9:
         return "is now wholly blank"
     if column.kind == "number" and column.seen.sizes and (present != 0).sum() >= 10:
-        small, typical, large = column.seen.sizes
-        now = present[present != 0].abs().median()
-        if not min(small, typical / _UNIT_FACTOR) <= now <= max(large, typical * _UNIT_FACTOR):
+        typical, now = column.seen.sizes[1], present[present != 0].abs().median()
+        if column.seen.has_another_unit(now):
             return (
                 f"seems to have another unit: a typical value was {cell(typical)}, now {cell(now)}"
             )

@@ -8,22 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fairfit.errors import UserError
 from fairfit.files import replacing
 from fairfit.tables.numbers import PLAIN
 
 
 def save_table(table: pd.DataFrame, path: str | Path) -> None:
     save_batches([table], path)
-
-
-def require_writable(output: Path, inputs: list[Path]) -> None:
-    if output.suffix.lower() not in (".csv", ".parquet", ".pq"):
-        raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
-    if any(output.resolve().is_relative_to(each.resolve()) for each in inputs):
-        raise UserError(
-            f"The output {output} would overwrite or join what is being read. Choose another place."
-        )
 
 
 def save_batches(batches: Iterable[pd.DataFrame], path: str | Path) -> None:

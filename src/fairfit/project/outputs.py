@@ -1,0 +1,25 @@
+"""Where `fairfit predict` may write."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from fairfit.config.params import load_params
+from fairfit.errors import UserError
+
+
+def require_writable(output: Path, inputs: list[Path]) -> None:
+    if output.suffix.lower() not in (".csv", ".parquet", ".pq"):
+        raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
+    if any(
+        output.resolve().is_relative_to(each.resolve()) for each in [*inputs, *_training_data()]
+    ):
+        raise UserError(
+            f"The output {output} would overwrite or join your data or model. Choose another place."
+        )
+
+
+def _training_data() -> list[Path]:
+    """The source of the project in this folder, if there is one."""
+    with suppress(UserError):
+        return [Path(load_params().ingest.source)]
+    return []
