@@ -135,3 +135,9 @@ def test_json_is_utf_8_whatever_the_console(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     command = "fairfit audit t.csv --target outcome --prediction said --json"
     assert "sex=Жён" in run(*command.split(), encoding="utf-8").stdout
+
+
+def test_a_name_with_a_control_character_is_written_so_that_it_reads_back():
+    houses(100).rename(columns={"price": "pr\x81ce"}).to_parquet("odd.parquet")
+    init("odd.parquet", "pr\x81ce")
+    assert load_params().task.target == "pr\x81ce"

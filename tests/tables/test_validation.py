@@ -7,7 +7,7 @@ from fairfit.config.params import Ingest, Reading
 from fairfit.tables.cells import Cells
 from fairfit.tables.drafting import spike, typed_table, with_seen
 from fairfit.tables.ingestion import read_cells
-from fairfit.tables.schema import parse_schema
+from fairfit.tables.schema import Column, parse_schema
 from fairfit.tables.schema_file import redraft, schema_text
 from fairfit.tables.validation import validate_cells
 
@@ -136,3 +136,18 @@ def test_a_draft_on_half_of_any_public_table_accepts_the_other_half():
         )
         result = validate_cells(Cells(cells.frame[~half], cells.semicolons), schema, reading)
         assert result.rejected.empty, path.name
+
+
+def test_any_name_or_label_survives_the_schema_file():
+    marks = [*"?:-#&*!|>%@`'\",[]{}=<~\\ a1é.", "\x7f", "\x01", "\U0001f600", "null", "no"]
+    texts = sorted({(first + last).strip() for first in marks for last in ["", *marks]} - {""})
+    columns = {
+        text: Column(kind="category", missing=[text], seen={"levels": ["x", text]})
+        for text in [*texts, "long name " * 30 + "?"]
+    }
+    assert parse_schema(schema_text(columns)).columns == columns
+
+
+def test_numbers_among_which_some_have_a_letter_are_codes(project):
+    table = houses(400).assign(room=[f"{n % 100}" + "a" * (n % 25 == 0) for n in range(400)])
+    assert project(table, "price").run(last="validate").metrics("validate")["rejected"] == 0

@@ -49,38 +49,33 @@ def read_outcomes(
 ) -> tuple[Outcomes, list[str], set[str]]:
     """The outcomes against the target `name`, its classes, and the metrics they cannot give."""
     prediction, threshold = predictions.column, predictions.threshold
-    task = _task_of(table[name], table[prediction], predictions.positive)
-    given, target, weights = table[prediction], table[task.target], np.ones(len(table))
-    classes = target_classes(target, task, {})
+    given, target, weights = table[prediction], table[name], np.ones(len(table))
+    classes = target_classes(target, _task_of(target, given, predictions.positive), {})
     if len(classes) > 2:  # a label may be predicted that no row truly has
         known = Spellings(classes)
         classes += sorted({label for label in labels_of(given) if known.find(label) is None})[:3]
-    truth, absent = truth_of(target, classes), set[str]()
-    answers = truth_of(given, classes)
+    truth, answers = truth_of(target, classes), truth_of(given, classes)
     if not classes and threshold is not None:
-        raise UserError(f"--threshold is for two classes, and {task.target!r} holds amounts.")
+        raise UserError(f"--threshold is for two classes, and {name!r} holds amounts.")
     if classes and threshold is None and (answers >= 0).all():
-        outcomes, absent = (
-            Outcomes(truth, np.eye(len(classes))[answers], answers, weights),
-            _NEED_SCORES,
-        )
-    elif kind_of(given) != "number" or len(classes) > 2:
+        certain = np.eye(len(classes))[answers]
+        return Outcomes(truth, certain, answers, weights), classes, _NEED_SCORES
+    if kind_of(given) != "number" or len(classes) > 2:
+        wanted = f"the labels {some(classes)}" if classes else "numbers"
+        raise UserError(f"{prediction!r} must hold {wanted}.")
+    scores = as_floats(given)
+    if not classes:
+        return outcomes_of(truth, scores, weights), classes, set()
+
+    are_chances = scores.min() >= 0 and scores.max() <= 1
+    if not are_chances and threshold is None:
         raise UserError(
-            f"{prediction!r} must hold {'the labels ' + some(classes) if classes else 'numbers'}."
+            f"{prediction!r} is not a probability. Give --threshold: the least score of a yes."
         )
-    elif classes:
-        scores = as_floats(given)
-        absent = set() if scores.min() >= 0 and scores.max() <= 1 else _NEED_CHANCES
-        if absent and threshold is None:
-            raise UserError(
-                f"{prediction!r} is not a probability. Give --threshold: the least score of a yes."
-            )
-        cut = 0.5 if threshold is None else threshold
-        outcomes = outcomes_of(truth, np.column_stack([1 - scores, scores]), weights, cut)
-        notes.append(
-            f"{prediction} of {cut:g} and up counts as {classes[1]!r}. --positive names the other"
-            " class."
-        )
-    else:
-        outcomes = outcomes_of(truth, as_floats(given), weights)
-    return outcomes, classes, absent
+    cut = 0.5 if threshold is None else threshold
+    notes.append(
+        f"{prediction} of {cut:g} and up counts as {classes[1]!r}. --positive names the other"
+        " class."
+    )
+    outcomes = outcomes_of(truth, np.column_stack([1 - scores, scores]), weights, cut)
+    return outcomes, classes, set() if are_chances else _NEED_CHANCES

@@ -8,10 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, sample_rows
-from fairfit.predictor.pairs import (
-    Pairs,
-    learn_pairs,
-)
+from fairfit.predictor.pairs import Pairs, learn_pairs
 from fairfit.tables.labels import Spellings, labels_of
 from fairfit.tables.profiles import Columns, as_floats
 from fairfit.tables.schema import Kind

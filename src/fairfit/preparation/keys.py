@@ -28,7 +28,7 @@ def choose_key(table: pd.DataFrame, target: str, ids: list[str]) -> tuple[list[s
 
     things = [name for name in ids if not table[name].dropna().is_unique]
     if not by_chance:
-        own = ~copies
+        own = ~copies & table[target].notna().to_numpy()
         labelled = [name for name in described if _has_a_label_each(table[name][own], labels[own])]
         things += sorted(labelled, key=lambda name: -table[name].nunique())
     if things:

@@ -13,7 +13,7 @@ from fairfit.tables.labels import Spellings, labels_of
 from fairfit.tables.profiles import kind_of
 from fairfit.wording import count
 
-LEAST_ROWS = 10
+_LEAST_ROWS = 10
 
 
 def guess_task(target: pd.Series) -> Literal["regression", "classification"]:
@@ -29,11 +29,11 @@ def guess_task(target: pd.Series) -> Literal["regression", "classification"]:
 def target_classes(target: pd.Series, task: Task, dropped: Mapping[str, int]) -> list[str]:
     """The classes, if any, of a target that can be learnt."""
     name = task.target
-    if len(target) < LEAST_ROWS:
+    if len(target) < _LEAST_ROWS:
         reasons = "".join(f" Dropped {count(rows)}: {why}." for why, rows in dropped.items())
         raise UserError(
             f"The target {name!r} has a usable value in {count(len(target))}, "
-            f"and at least {LEAST_ROWS} are needed.{reasons}"
+            f"and at least {_LEAST_ROWS} are needed.{reasons}"
         )
     sizes = pd.Series(target.array).value_counts().sort_index()
     labels = list(labels_of(pd.Series(sizes.index)))

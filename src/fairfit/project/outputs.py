@@ -10,9 +10,8 @@ from fairfit.errors import UserError
 def require_writable(output: Path, inputs: list[Path]) -> None:
     if output.suffix.lower() not in (".csv", ".parquet", ".pq"):
         raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
-    if any(
-        output.resolve().is_relative_to(each.resolve()) for each in [*inputs, *_training_data()]
-    ):
+    kept = [*inputs, *_training_data()]
+    if any(output.resolve().is_relative_to(each.resolve()) for each in kept):
         raise UserError(
             f"The output {output} would overwrite or join your data or model. Choose another place."
         )

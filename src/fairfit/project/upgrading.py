@@ -28,13 +28,11 @@ def upgrade() -> list[str]:
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
     files, done = shipped_files(), []
-    for path, text in (
-        files | {pins: requirements_text(load_text(pins) if pins.exists() else "")}
-    ).items():
+    renewed = {pins: requirements_text(load_text(pins) if pins.exists() else "")}
+    for path, text in (files | renewed).items():
         now, before = load_text(path) if path.exists() else None, written.get(path.as_posix())
-        if now == text or (
-            now is None and before and path.suffix == ".yml"
-        ):  # a workflow may be unwanted
+        deleted_workflow = now is None and before and path.suffix == ".yml"
+        if now == text or deleted_workflow:
             continue
         if now is None or path == pins or digest(now) == before:
             save_text(text, path)

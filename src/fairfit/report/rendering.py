@@ -21,6 +21,12 @@ def as_markdown(value: Any) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def as_yaml(value: Any) -> str:
+    """JSON is YAML, but for the characters that YAML allows only as escapes."""
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub(r"[\x7f-\x9f\ufffe\uffff]", lambda match: json.dumps(match[0])[1:-1], text)
+
+
 def render(package: str, template: str, **values: Any) -> str:
     environment = _environment(package, markdown=template.endswith(".md"))
     return environment.get_template(template).render(version=__version__, **values)
@@ -43,7 +49,7 @@ def _environment(package: str, markdown: bool) -> jinja2.Environment:
         "figure": wording.figure,
         "percent": wording.percent,
         "counted": wording.count,
-        "yaml": lambda value: json.dumps(value, ensure_ascii=False),
+        "yaml": as_yaml,
         "label": lambda metric: METRICS[metric].label,
     }
     return environment

@@ -15,7 +15,6 @@ from fairfit.tables.text_files import lines_of
 SEPARATORS = ["\t", ";", "|", ","]  # where two fit equally, commas are the likelier to be in cells
 _HEAD_CHARACTERS = 2_000_000
 
-
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
 

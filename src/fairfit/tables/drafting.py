@@ -71,7 +71,7 @@ def _stray_words(misfits: pd.Series, fits: int, variety: int) -> list[str] | Non
     share = misfits.sum() / max(misfits.sum() + fits, 1)
     if not fits:
         return None
-    coded = any(re.search(r"^[A-Za-z]+\W?\d|^\d+[A-Z]$", text) for text in misfits.index)
+    coded = any(re.search(r"^[A-Za-z]+\W?\d|^\d+[A-Zab]$", text) for text in misfits.index)
     if coded and misfits.max() > 2:
         return None
     if share <= 0.01:

@@ -1,11 +1,13 @@
 """Writing schema.yaml, and redrafting it around the user's edits and comments."""
 
 import io
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from fairfit.config.params import Ingest
 from fairfit.tables.conventions import with_formats
@@ -39,7 +41,7 @@ def schema_text(columns: Mapping[str, Column], earlier: str = _OPENING) -> str:
     for name in keys.keys() - columns.keys():
         del entries[keys[name]]
     for name, column in columns.items():
-        entry = entries.setdefault(keys.get(name, name), CommentedMap())
+        entry = entries.setdefault(keys.get(name, _quoted_if_odd(name)), CommentedMap())
         if entry.get("kind") != column.kind:
             entry.clear()
         for key, value in column.model_dump(exclude_defaults=True).items():
@@ -51,11 +53,20 @@ def schema_text(columns: Mapping[str, Column], earlier: str = _OPENING) -> str:
 
 
 def _on_one_line(value: Any) -> Any:
-    if not isinstance(value, dict | list | tuple):
-        return value
-    flow = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)
+    flow: CommentedMap | CommentedSeq
+    if isinstance(value, dict):
+        flow = CommentedMap({key: _on_one_line(item) for key, item in value.items()})
+    elif isinstance(value, list | tuple):
+        flow = CommentedSeq(map(_on_one_line, value))
+    else:
+        return _quoted_if_odd(value) if isinstance(value, str) else value
     flow.fa.set_flow_style()
     return flow
+
+
+def _quoted_if_odd(text: str) -> str:
+    """The writer follows YAML 1.2 and the reader 1.1, and they differ on bare marks such as ?."""
+    return text if re.fullmatch(r"[\w ./()&+-]*", text) else DoubleQuotedScalarString(text)
 
 
 def redraft(earlier: str, reading: Ingest) -> tuple[str, list[str]]:
