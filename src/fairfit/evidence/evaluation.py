@@ -26,9 +26,8 @@ def evaluate_on(predictor: Predictor, train: pd.DataFrame, tested: Outcomes, uni
     guess = naive_scores(plan.truth(train), plan.weights(train), len(plan.classes), metric)
     naive = outcomes_of(tested.truth, np.repeat(guess, len(units), axis=0), tested.weights)
     if metric in ("precision", "recall", "f1") and len(plan.classes) == 2:
-        naive = replace(
-            naive, answers=np.ones_like(naive.answers)
-        )  # "always no" is too easy to beat
+        # "Always no" is too easy to beat.
+        naive = replace(naive, answers=np.ones_like(naive.answers))
     result = scores_with_intervals(tested, units)
     if metric not in result["test"]:  # such as AUC, where the test rows have one class
         metric = main_metric("auto", bool(plan.classes))

@@ -46,9 +46,8 @@ def is_counter(values: pd.Series) -> bool:
         return False
     words = name_words(str(values.name)) or ["unnamed"]
     called_so = _COUNTER_NAME.fullmatch(" ".join(words))
-    if (
-        called_so and (values.diff() == 1).mean() > 0.9
-    ):  # it may start again where tables were joined
+    # It may start again where tables were joined.
+    if called_so and (values.diff() == 1).mean() > 0.9:
         return True
     if not values.head(50).is_unique:
         return False
