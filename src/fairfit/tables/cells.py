@@ -73,7 +73,7 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         for name, dtype in frame.dtypes.items()
         if dtype.kind not in "iufbM" and not isinstance(dtype, pd.StringDtype)
     ]
-    return with_columns(frame, {name: as_text(frame[name]) for name in loose})
+    return with_columns(frame, {name: as_text(frame[name]) for name in loose}) if loose else frame
 
 
 def batch_rows(width: int, characters: float) -> int:

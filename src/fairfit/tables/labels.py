@@ -40,10 +40,19 @@ def as_label(value: Any) -> str:
     return str(value)
 
 
+def distinct(cells: pd.Series) -> tuple[Array, list[Any]]:
+    """Each cell's position among the distinct values, or -1 if it is blank, and those values."""
+    if len(cells) == 1:  # a form or a request: pandas would take longer to set up than to do it
+        only = cells.array.tolist()
+        return (np.array([-1]), []) if pd.isna(only[0]) else (np.array([0]), only)
+    codes, values = pd.factorize(cells.array)
+    return codes, values.tolist()
+
+
 def by_value(cells: pd.Series, convert: Callable[[Any], Any], blank: Any, dtype: Any) -> Array:
     """Convert each distinct value once: most columns have few."""
-    codes, values = pd.factorize(cells.array)
-    converted: Array = np.array([*map(convert, values.tolist()), blank], dtype=dtype)[codes]
+    codes, values = distinct(cells)
+    converted: Array = np.array([*map(convert, values), blank], dtype=dtype)[codes]
     return converted
 
 
@@ -104,10 +113,10 @@ def name_key(name: str) -> str:
 
 def commonest_spellings(cells: pd.Series) -> list[str]:
     """One spelling for each label, the commonest label first."""
-    codes, values = pd.factorize(cells.array)
+    codes, values = distinct(cells)
     sizes = np.bincount(codes[codes >= 0])
     spellings: dict[str, str] = {}
-    for _, value in sorted(zip((-sizes).tolist(), values.tolist(), strict=True)):
+    for _, value in sorted(zip((-sizes).tolist(), values, strict=True)):
         spellings.setdefault(fold(as_label(value)), tidy(as_label(value)))
     return [label for label in spellings.values() if label]
 

@@ -15,7 +15,15 @@ from fairfit.arrays import Array, all_whole
 from fairfit.config.params import DateOrder, DecimalMark
 from fairfit.tables import dates, numbers
 from fairfit.tables.cells import as_text
-from fairfit.tables.labels import Spellings, as_label, by_value, commonest_spellings, fold, tidy
+from fairfit.tables.labels import (
+    Spellings,
+    as_label,
+    by_value,
+    commonest_spellings,
+    distinct,
+    fold,
+    tidy,
+)
 from fairfit.tables.schema import Column
 
 TRUTHS = {"true": 1.0, "false": 0.0}
@@ -131,8 +139,8 @@ def _labels(cells: pd.Series, column: Column) -> Any:
             own.update((fold(each), each) for each in commonest_spellings(cells))
         return own.get(fold(text), text)
 
-    codes, values = pd.factorize(cells.array)
-    return pd.array([label(value) for value in values.tolist()], "str").take(codes, allow_fill=True)
+    codes, values = distinct(cells)
+    return pd.array([label(value) for value in values], "str").take(codes, allow_fill=True)
 
 
 def _unwrapped(text: str) -> str:
