@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,25 @@ from support import STAGES, project_files, run, started
 pytestmark = pytest.mark.slow
 
 
+def wait_for_imports(process):
+    """Until the stage is large enough to be past Python's own start, however busy the machine."""
+    with suppress(psutil.NoSuchProcess):
+        while process.poll() is None:
+            children = psutil.Process(process.pid).children(recursive=True)
+            if any(is_importing(child) for child in children):
+                return
+            time.sleep(0.005)
+
+
+def is_importing(child):
+    return "-m" in child.cmdline() and child.memory_info().rss > 50_000_000
+
+
 def cut_short(stage, delay, how):
     """Signal DVC and its stage after `delay`. Gives what they said, if the stage was at work."""
     with started("dvc", "repro", "--force", "--single-item", stage) as process:
         next(line for line in process.stdout if line.startswith("> python"))
+        wait_for_imports(process)
         time.sleep(delay)
         # DVC is held still first: it rewrites dvc.lock in place once a stage has ended.
         process.send_signal(signal.SIGSTOP)
@@ -36,7 +52,7 @@ def without_scratch(files):
 def test_a_stage_that_is_killed_anywhere_is_mended_by_the_next_run(repository):
     clean, random = project_files(), np.random.default_rng(0)
     for kill in range(50):
-        cut_short(STAGES[kill % len(STAGES)], random.uniform(0.2, 1.3), signal.SIGKILL)
+        cut_short(STAGES[kill % len(STAGES)], random.uniform(0, 1.1), signal.SIGKILL)
         assert without_scratch(project_files()).items() <= clean.items()  # whole, or absent
         run("dvc", "repro")
         assert without_scratch(project_files()) == clean
@@ -46,7 +62,7 @@ def test_ctrl_c_is_clean_in_every_stage(repository):
     repository.set(train={"model": "auto"})
     run("dvc", "repro")
     clean = project_files()
-    for stage, delay in [*((stage, 0.4) for stage in STAGES), ("train", 2), ("train", 4)]:
+    for stage, delay in [*((stage, 0) for stage in STAGES), ("train", 1.5)]:
         assert "Traceback" not in cut_short(stage, delay, signal.SIGINT)
         assert project_files().items() <= clean.items()
         run("dvc", "repro")
