@@ -52,7 +52,8 @@ def test_the_pipeline(on_a_full_disk):
     _, _, clean, _ = on_a_full_disk("dvc repro", 5_000_000)
     for room in range(0, 640_000, 80_000):
         status, said, full, freed = on_a_full_disk("dvc repro", room)
-        assert (status != 0, "ERROR" in said) == (True, True)
+        assert status != 0
+        assert "No space left" in said or "disk is full" in said
         assert own.items() <= full.items()
         assert freed == clean
 

@@ -17,10 +17,8 @@ def data_changes(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> Json:
     ]
     contents = [row_hashes(table, shared) for table in (old, new)]
     before, after = map(told_apart, contents)
-    gone, come = (
-        told_apart(keys[0][~np.isin(before, after)]),
-        told_apart(keys[1][~np.isin(after, before)]),
-    )
+    only_old, only_new = ~np.isin(before, after), ~np.isin(after, before)
+    gone, come = told_apart(keys[0][only_old]), told_apart(keys[1][only_new])
     edited = len(np.intersect1d(gone, come))
     alike = [
         name
@@ -29,7 +27,7 @@ def data_changes(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> Json:
     ]
     profiles = {name: profile(old[name], kind_of(old[name])) for name in alike}
     # The new rows are judged on their own too: a few among many old ones would hide their drift.
-    views = (new, new[~np.isin(after, before)])
+    views = (new, new[only_new])
     moved = [
         drifted(profiles, {name: profiles[name].tally(view[name]) for name in alike})
         for view in views

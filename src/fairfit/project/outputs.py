@@ -5,10 +5,11 @@ from pathlib import Path
 
 from fairfit.config.params import load_params
 from fairfit.errors import UserError
+from fairfit.tables.writing import PARQUET_SUFFIXES
 
 
 def require_writable(output: Path, inputs: list[Path]) -> None:
-    if output.suffix.lower() not in (".csv", ".parquet", ".pq"):
+    if output.suffix.lower() not in (".csv", *PARQUET_SUFFIXES):
         raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
     kept = [*inputs, *_training_data()]
     if any(output.resolve().is_relative_to(each.resolve()) for each in kept):

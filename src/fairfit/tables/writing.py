@@ -11,6 +11,8 @@ import pyarrow.parquet as pq
 from fairfit.files import replacing
 from fairfit.tables.numbers import PLAIN
 
+PARQUET_SUFFIXES = (".parquet", ".pq")
+
 
 def save_table(table: pd.DataFrame, path: str | Path) -> None:
     save_batches([table], path)
@@ -19,7 +21,7 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
 def save_batches(batches: Iterable[pd.DataFrame], path: str | Path) -> None:
     """Write Parquet if the name ends so, else CSV. The file appears only when it is whole."""
     with replacing(path) as scratch, scratch.open("wb") as stream:
-        if Path(path).suffix.lower() in (".parquet", ".pq"):
+        if Path(path).suffix.lower() in PARQUET_SUFFIXES:
             _write_parquet(batches, stream)
         else:
             write_csv(batches, stream)
