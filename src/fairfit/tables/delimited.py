@@ -1,9 +1,10 @@
 """CSV and its relatives as records of text cells."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from importlib.util import find_spec, module_from_spec
 from itertools import chain
+from types import ModuleType
 from typing import IO
 
 from fairfit import limits
@@ -15,7 +16,22 @@ from fairfit.tables.text_files import lines_of
 SEPARATORS = ["\t", ";", "|", ","]  # where two fit equally, commas are the likelier to be in cells
 _HEAD_CHARACTERS = 2_000_000
 
-csv.field_size_limit(limits.CELL_CHARACTERS)
+
+def _load_private_csv() -> ModuleType:
+    """Return a new instance of the C module behind `csv`, with fairfit's limit on a cell.
+
+    Each instance has its own `field_size_limit`, so the caller's is never touched, in any thread.
+    """
+    spec = find_spec("_csv")
+    assert spec is not None
+    assert spec.loader is not None
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.CELL_CHARACTERS)
+    return module
+
+
+_csv = _load_private_csv()
 
 
 def delimited(text: IO[str], name: str, reading: Reading) -> tuple[str, Iterator[Record]]:
@@ -35,8 +51,8 @@ def delimited(text: IO[str], name: str, reading: Reading) -> tuple[str, Iterator
 def _likeliest_separator(lines: list[str]) -> str:
     def evenness(separator: str) -> float:
         try:
-            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-        except csv.Error:
+            rows = list(_csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        except _csv.Error:
             return 0
         widths = Counter(len(row) for row in rows if len(row) > 1)
         return max(widths.values(), default=0) / max(sum(map(bool, rows)), 1)
@@ -46,7 +62,7 @@ def _likeliest_separator(lines: list[str]) -> str:
 
 
 def _records(lines: Iterable[str], separator: str, name: str) -> Iterator[Record]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line, width = 1, 0
     try:
         for cells in reader:
@@ -55,10 +71,10 @@ def _records(lines: Iterable[str], separator: str, name: str) -> Iterator[Record
             if reader.line_num == line:
                 width = len(cells)
             elif _swallowed_rows(cells, separator, width):
-                raise csv.Error("a quote opens here and runs on over the next rows")
+                raise _csv.Error("a quote opens here and runs on over the next rows")
             yield Record(line, cells)
             line = reader.line_num + 1
-    except csv.Error as error:
+    except _csv.Error as error:
         raise UserError(f"{name}, line {line}: {error}. Mend that line.") from None
 
 
