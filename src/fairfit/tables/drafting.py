@@ -11,9 +11,17 @@ from fairfit.config.params import Reading
 from fairfit.tables.cells import Cells
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.dates import is_date
-from fairfit.tables.labels import as_label, commonest_spellings, fold, name_key, name_words, tidy
+from fairfit.tables.labels import (
+    TRUE_FALSE,
+    as_label,
+    commonest_spellings,
+    fold,
+    name_key,
+    name_words,
+    tidy,
+)
 from fairfit.tables.numbers import MISSING, PLAIN, is_number
-from fairfit.tables.parsing import TRUTHS, BadCell, parse_cells
+from fairfit.tables.parsing import BadCell, parse_cells
 from fairfit.tables.schema import Column, Kind, Seen
 
 MOST_LEVELS = 50
@@ -51,7 +59,7 @@ def guess_column(cells: pd.Series) -> Column:
     rest = rest[[fold(text) not in MISSING for text in rest.index]]
     if not plain.any() and rest.empty:
         return Column(kind="category")
-    if not plain.any() and all(fold(text) in TRUTHS for text in rest.index):
+    if not plain.any() and all(fold(text) in TRUE_FALSE for text in rest.index):
         return Column(kind="boolean")
 
     numeric = np.array([is_number(tidy(text).strip('="')) for text in rest.index], bool)

@@ -15,7 +15,11 @@ from fairfit.arrays import Array
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _NUMERAL = re.compile(r"-?\d{1,15}([.,]\d+)?")
-_TRUTHS = {"true": "1", "yes": "1", "y": "1", "false": "0", "no": "0", "n": "0"}
+
+TRUE_FALSE = {"true": 1, "false": 0}  # only these make a column boolean
+BOOLEAN_WORDS = TRUE_FALSE | {"yes": 1, "no": 0}  # accepted in a column known to be boolean
+# Interchangeable as the labels of a yes-or-no category.
+_BOOLEAN_LABELS = {word: str(bit) for word, bit in (BOOLEAN_WORDS | {"y": 1, "n": 0}).items()}
 
 
 def tidy(text: str) -> str:
@@ -73,8 +77,8 @@ class Spellings:
 
     @cached_property
     def _synonyms(self) -> dict[str, str]:
-        yes_or_no = all(text in _TRUTHS or text in ("0", "1", "") for text in self._folded)
-        return _TRUTHS if yes_or_no else {}
+        yes_or_no = all(text in _BOOLEAN_LABELS or text in ("0", "1", "") for text in self._folded)
+        return _BOOLEAN_LABELS if yes_or_no else {}
 
     @cached_property
     def _numeric(self) -> dict[float | None, str]:

@@ -16,6 +16,8 @@ from fairfit.config.params import DateOrder, DecimalMark
 from fairfit.tables import dates, numbers
 from fairfit.tables.cells import as_text
 from fairfit.tables.labels import (
+    BOOLEAN_WORDS,
+    TRUE_FALSE,
     Spellings,
     as_label,
     by_value,
@@ -26,8 +28,7 @@ from fairfit.tables.labels import (
 )
 from fairfit.tables.schema import Column
 
-TRUTHS = {"true": 1.0, "false": 0.0}
-_OTHER_TRUTHS = {"1": 1.0, "0": 0.0, "1.0": 1.0, "0.0": 0.0, "yes": 1.0, "no": 0.0}
+_BOOLEANS = BOOLEAN_WORDS | {"1": 1, "0": 0, "1.0": 1, "0.0": 0}
 _KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'(\d+)$""")  # two ways to stop Excel dropping zeros
 
 
@@ -94,7 +95,7 @@ def _numbers(cells: pd.Series, column: Column) -> Array:
 
             def parse(value: Any) -> float:
                 written = _unwrapped(str(value))
-                return TRUTHS.get(written.lower(), numbers.parse_number(written, mark))
+                return TRUE_FALSE.get(written.lower(), numbers.parse_number(written, mark))
 
             values[rest] = by_value(cells[rest], parse, np.nan, float)
     values[np.isinf(values)] = np.nan
@@ -118,8 +119,7 @@ def _dates(cells: pd.Series, column: Column) -> Array:
 
 
 def _booleans(cells: pd.Series, column: Column) -> Array:
-    truths = TRUTHS | _OTHER_TRUTHS
-    return by_value(cells, lambda value: truths.get(fold(as_label(value)), np.nan), np.nan, float)
+    return by_value(cells, lambda cell: _BOOLEANS.get(fold(as_label(cell)), np.nan), np.nan, float)
 
 
 def _labels(cells: pd.Series, column: Column) -> Any:
