@@ -4,6 +4,7 @@ import pytest
 from support import houses, public
 
 from fairfit.config.params import Ingest, Reading
+from fairfit.report.reading import describe_note
 from fairfit.tables.cells import Cells
 from fairfit.tables.drafting import spike, typed_table, with_seen
 from fairfit.tables.ingestion import read_cells
@@ -111,7 +112,7 @@ def test_redrafting_keeps_edits_and_comments(drafted):
     text, changes = redraft(drafted.text("schema.yaml"), Ingest(source="table.csv"))
     (drafted.folder / "schema.yaml").write_text(text)
     assert "min: 1  # never free" in text
-    assert changes == [
+    assert [describe_note(change) for change in changes] == [
         "Removed 'rooms', with its rules.",
         "Added 'floor' (number).",
         "'price' seems to have a new unit.",

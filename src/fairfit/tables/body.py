@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairfit.errors import some
 from fairfit.tables.cells import Record, in_batches, origin
 from fairfit.tables.header import Header, filled
 from fairfit.tables.labels import column_names
+from fairfit.tables.notes import BlankLines, FooterLines, Note, RepeatedHeaders
 from fairfit.tables.numbers import is_number, parse_number, proven_mark
 from fairfit.wording import count
 
@@ -23,7 +23,7 @@ _SUMMARY = re.compile(
 
 
 def body_frames(
-    records: Iterator[Record], header: Header, name: str, notes: list[str]
+    records: Iterator[Record], header: Header, name: str, notes: list[Note]
 ) -> Iterator[pd.DataFrame]:
     """Frames indexed by file, line and fault. A row of the wrong width has a fault and no cells."""
     width = len(header.cells)
@@ -38,13 +38,14 @@ def body_frames(
         kept = [record for record in rows if record.cells != header.cells]
         blank, repeated = blank + len(batch) - len(rows), repeated + len(rows) - len(kept)
         yield _frame(kept, header, name)
-    for number, what in ((blank, "blank line"), (repeated, "repeated header")):
-        if number:
-            notes.append(f"{name}: left out {count(number, what)}.")
+    if blank:
+        notes.append(BlankLines(name, blank))
+    if repeated:
+        notes.append(RepeatedHeaders(name, repeated))
 
 
 def _without_foot(
-    batches: Iterator[list[Record]], header: Header, name: str, notes: list[str]
+    batches: Iterator[list[Record]], header: Header, name: str, notes: list[Note]
 ) -> Iterator[list[Record]]:
     """The last rows of each batch wait for the next, so that a foot is never cut in two."""
     batch, whole = next(batches, []), True
@@ -54,9 +55,7 @@ def _without_foot(
             whole = False
         batch = batch[len(ready) :] + following
     if foot := _foot(batch, header, whole):
-        notes.append(
-            f"{name}: left out a total or notes under the table (line {some(sorted(foot))})."
-        )
+        notes.append(FooterLines(name, sorted(foot)))
     yield [record for record in batch if record.line not in foot]
 
 

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from fairfit.arrays import Array
 from fairfit.tables import numbers
 from fairfit.tables.labels import as_label, by_value, column_names, name_key
 
 _BATCH_BYTES = 80_000_000
+_TYPED_KINDS = "iufbM"  # the dtype kinds of numbers, booleans and datetimes
 
 
 class Record(NamedTuple):
@@ -68,12 +70,35 @@ def _nested_as_text(value: Any) -> Any:
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """A data frame as cells: numbers, dates and booleans keep their types, and the rest is text."""
     frame = frame.set_axis(column_names([str(name) for name in frame.columns]), axis="columns")
-    loose = [
-        name
+    converted = {
+        name: _column_cells(frame[name])
         for name, dtype in frame.dtypes.items()
-        if dtype.kind not in "iufbM" and not isinstance(dtype, pd.StringDtype)
-    ]
-    return with_columns(frame, {name: as_text(frame[name]) for name in loose}) if loose else frame
+        if not _is_cell_dtype(dtype)
+    }
+    return with_columns(frame, converted) if converted else frame
+
+
+def _is_cell_dtype(dtype: Any) -> bool:
+    if isinstance(dtype, np.dtype):
+        return dtype.kind in _TYPED_KINDS
+    return isinstance(dtype, pd.StringDtype)
+
+
+def _column_cells(column: pd.Series) -> pd.Series:
+    """Convert a column of objects, or of an extension dtype, to cells."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if isinstance(column.dtype, pd.ArrowDtype) and pa.types.is_nested(column.dtype.pyarrow_dtype):
+        column = column.astype(object)  # Arrow cannot factorize lists or structs
+    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
+    if values.dtype.kind == "f" and values.dtype.itemsize == np.float32().itemsize:
+        return column.astype(np.float32)  # which is parsed so that 0.1 stays 0.1
+    if column.dtype.kind in _TYPED_KINDS:
+        return column
+    if pd.api.types.infer_dtype(values) in ("datetime", "datetime64"):
+        # As text, a midnight would lose its time zone.
+        return pd.to_datetime(column.astype(object), utc=True).dt.tz_localize(None)
+    return as_text(column)
 
 
 def batch_rows(width: int, characters: float) -> int:

@@ -18,18 +18,18 @@ from fairfit.tables.cells import Cells, Record, as_text, with_names
 from fairfit.tables.delimited import delimited
 from fairfit.tables.header import filled, find_header
 from fairfit.tables.json_lines import json_frames
-from fairfit.tables.parquet import parquet_frames
+from fairfit.tables.notes import Note, TitleLines
+from fairfit.tables.parquet import as_parquet_frame, parquet_frames
 from fairfit.tables.sources import files_in, first_bytes
 from fairfit.tables.text_files import open_text
 from fairfit.tables.workbooks import sheet_records
-from fairfit.wording import count
 
 _UNREADABLE = (OSError, EOFError, HTTPException, zipfile.BadZipFile, zlib.error, pa.ArrowException)
 _UNSUPPORTED_ZIP = (NotImplementedError, RuntimeError)  # an unknown method, or a password
 
 
 def read_cells(
-    source: str, reading: Reading, notes: list[str], known: Collection[str] = ()
+    source: str, reading: Reading, notes: list[Note], known: Collection[str] = ()
 ) -> Cells:
     """The whole source. What was left out is added to `notes`."""
     batches = list(stream_cells(source, reading, notes, known))
@@ -38,13 +38,22 @@ def read_cells(
         raise UserError(f"{source} has a header but no rows.")
     if len({tuple(frame.dtypes.sort_index()) for frame in frames}) > 1:
         frames = [frame.apply(as_text) for frame in frames]
-    frame = pd.concat(frames)
-    empty = [name for name in frame if re.fullmatch(r"column_\d+", name) and _is_empty(frame[name])]
-    return Cells(frame.drop(columns=empty), any(batch.semicolons for batch in batches))
+    frame = _drop_empty_unnamed(pd.concat(frames))
+    return Cells(frame, any(batch.semicolons for batch in batches))
+
+
+def frame_cells(frame: pd.DataFrame, name: str = "DataFrame") -> Cells:
+    """Return the cells that `read_cells` gives for the frame saved as Parquet without its index."""
+    if frame.empty:
+        raise UserError(f"{name} has no {'rows' if len(frame.columns) else 'columns'}.")
+    try:
+        return Cells(_drop_empty_unnamed(as_parquet_frame(frame, name)))
+    except UnicodeError as error:
+        raise UserError(f"{name} holds text that is not valid Unicode ({error}).") from error
 
 
 def stream_cells(
-    source: str, reading: Reading, notes: list[str], known: Collection[str] = ()
+    source: str, reading: Reading, notes: list[Note], known: Collection[str] = ()
 ) -> Iterator[Cells]:
     """The source a batch at a time. `known` holds column names that help to find the header."""
     first: tuple[str, list[str]] | None = None
@@ -65,12 +74,17 @@ def stream_cells(
         raise UserError(f"Cannot read {source}: {error}.") from error
 
 
+def _drop_empty_unnamed(frame: pd.DataFrame) -> pd.DataFrame:
+    empty = [name for name in frame if re.fullmatch(r"column_\d+", name) and _is_empty(frame[name])]
+    return frame.drop(columns=empty)
+
+
 def _is_empty(column: pd.Series) -> bool:
     return bool((column.isna() | (column == "")).all())
 
 
 def _file_batches(
-    path: Path, name: str, reading: Reading, notes: list[str], known: Collection[str]
+    path: Path, name: str, reading: Reading, notes: list[Note], known: Collection[str]
 ) -> Iterator[Cells]:
     start = first_bytes(path)
     if start.startswith(b"PAR1"):
@@ -94,10 +108,14 @@ def _file_batches(
 
 
 def _table_frames(
-    records: Iterator[Record], name: str, reading: Reading, notes: list[str], known: Collection[str]
+    records: Iterator[Record],
+    name: str,
+    reading: Reading,
+    notes: list[Note],
+    known: Collection[str],
 ) -> Iterator[pd.DataFrame]:
     head = list(islice(records, 200))
     header = find_header(head, name, reading, known)
     if titles := sum(1 for record in head[: max(header.body - 1, 0)] if filled(record.cells)):
-        notes.append(f"{name}: left out {count(titles, 'line')} of titles or units.")
+        notes.append(TitleLines(name, titles))
     return body_frames(chain(head[header.body :], records), header, name, notes)

@@ -4,18 +4,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fairfit import limits
 from fairfit.tables.cells import batch_rows, from_frame, origin
 
 _BUFFER_BYTES = 65_536
+_SAVED_INDEX = "__index_"  # how pandas starts the column name of an unnamed index
+_STRINGS = (pa.string(), pa.large_string())
+# Arrow would coerce these object columns: among dates, for example, a datetime loses its time.
+_MIXED_OBJECTS = ("date", "mixed", "mixed-integer")
 
 
 def parquet_frames(path: Path, name: str) -> Iterator[pd.DataFrame]:
     # Left to itself, pyarrow reads ahead and keeps all that it has read.
     with pq.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES) as file:
-        fields = [field for field in file.schema_arrow.names if not field.startswith("__index_")]
+        fields = [field for field in file.schema_arrow.names if not field.startswith(_SAVED_INDEX)]
         limits.refuse_past(limits.COLUMNS, len(fields), f"{name}: columns")
         rows = file.metadata.num_rows
         size = sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups))
@@ -25,7 +30,38 @@ def parquet_frames(path: Path, name: str) -> Iterator[pd.DataFrame]:
         for batch in file.iter_batches(
             batch_rows(len(fields), size / max(rows, 1)), columns=fields
         ):
-            frame = batch.replace_schema_metadata().to_pandas(integer_object_nulls=True)
-            lines = list(range(line, line + len(frame)))
-            yield from_frame(frame).set_axis(origin(name, lines, [""] * len(frame)))
-            line += len(frame)
+            yield _numbered_cells(_to_pandas(batch.replace_schema_metadata()), name, line)
+            line += len(batch)
+
+
+def as_parquet_frame(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Return the frame as `parquet_frames` would read it back, without writing a file."""
+    frame = frame.loc[:, [not str(column).startswith(_SAVED_INDEX) for column in frame.columns]]
+    limits.refuse_past(limits.COLUMNS, frame.shape[1], f"{name}: columns")
+    columns = [_round_trip(column) for _, column in frame.reset_index(drop=True).items()]
+    converted = pd.DataFrame(dict(enumerate(columns))).set_axis(frame.columns, axis="columns")
+    return _numbered_cells(converted, name, 1)
+
+
+def _round_trip(column: pd.Series) -> pd.Series:
+    """Return the column with the dtype that Parquet gives it; unchanged if Parquet has none."""
+    if column.dtype == object and pd.api.types.infer_dtype(column.dropna()) in _MIXED_OBJECTS:
+        return column
+    try:
+        values = pa.array(column, from_pandas=True)
+        if pa.types.is_dictionary(values.type) and values.type.value_type not in _STRINGS:
+            values = values.cast(values.type.value_type)  # only strings stay categorical
+        if pa.types.is_timestamp(values.type) and values.type.unit == "s":
+            values = values.cast(pa.timestamp("ms", values.type.tz))  # Parquet's coarsest unit
+        return _to_pandas(values)
+    except (pa.ArrowException, TypeError, OverflowError):
+        return column
+
+
+def _to_pandas(data: pa.Array | pa.RecordBatch) -> pd.Series | pd.DataFrame:
+    return data.to_pandas(integer_object_nulls=True)
+
+
+def _numbered_cells(frame: pd.DataFrame, name: str, first_line: int) -> pd.DataFrame:
+    lines = list(range(first_line, first_line + len(frame)))
+    return from_frame(frame).set_axis(origin(name, lines, [""] * len(frame)))

@@ -13,6 +13,7 @@ from fairfit.config.params import Ingest
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.drafting import typed_table, with_seen
 from fairfit.tables.ingestion import read_cells
+from fairfit.tables.notes import ColumnAdded, ColumnRemoved, KindChanged, Note, UnitChanged
 from fairfit.tables.parsing import parse_column
 from fairfit.tables.schema import FORMAT, Column, parse_schema, rescaled
 
@@ -69,7 +70,7 @@ def _quoted_if_odd(text: str) -> str:
     return text if re.fullmatch(r"[\w ./()&+-]*", text) else DoubleQuotedScalarString(text)
 
 
-def redraft(earlier: str, reading: Ingest) -> tuple[str, list[str]]:
+def redraft(earlier: str, reading: Ingest) -> tuple[str, list[Note]]:
     """The new schema, and what changed in it beside the drafted figures."""
     old = parse_schema(earlier).columns
     cells = read_cells(reading.source, reading, [], old).sound()
@@ -80,13 +81,13 @@ def redraft(earlier: str, reading: Ingest) -> tuple[str, list[str]]:
         if parse_column(cells.frame[name], column)[1].mean() < 0.5
     }
     table, columns, _ = typed_table(cells, reading, kept)
-    changes = [f"Removed {name!r}, with its rules." for name in old if name not in present]
-    changes += [f"Added {name!r} ({columns[name].kind})." for name in columns if name not in old]
+    changes: list[Note] = [ColumnRemoved(name) for name in old if name not in present]
+    changes += [ColumnAdded(name, columns[name].kind) for name in columns if name not in old]
     changes += [
-        f"{name!r} is now a {columns[name].kind}; its rules for a {old[name].kind} are gone."
+        KindChanged(name, old[name].kind, columns[name].kind)
         for name in present
         if name not in kept
     ]
     drafted = {name: with_seen(column, table[name]) for name, column in columns.items()}
-    changes += [f"{name!r} seems to have a new unit." for name in rescaled(old, drafted)]
+    changes += [UnitChanged(name) for name in rescaled(old, drafted)]
     return schema_text(drafted, earlier), changes

@@ -13,6 +13,7 @@ from fairfit.tables.cells import Cells, with_names
 from fairfit.tables.conventions import with_formats
 from fairfit.tables.drafting import guess_column
 from fairfit.tables.labels import as_label
+from fairfit.tables.notes import MAX_EXAMPLES, ExtraColumns, NewLevels, Note, OutOfRange
 from fairfit.tables.parsing import BadCell, parse_cells, parse_values
 from fairfit.tables.schema import Column, Schema
 from fairfit.wording import cell, count
@@ -24,7 +25,7 @@ _REDRAFT = "If the change is intended, run `fairfit redraft`."
 class Validated:
     table: pd.DataFrame  # the accepted rows
     rejected: pd.DataFrame  # one line for each fault: file, line, column, value, reason
-    notes: list[str]
+    notes: list[Note]
 
 
 def validate_cells(
@@ -55,10 +56,8 @@ def validate_cells(
 
     accepted = table[~np.isin(np.arange(len(table)), [each.row for each in bad])]
     notes = [note for name in columns if (note := _news(name, accepted[name], columns[name]))]
-    if extra := [repr(name) for name in frame if name not in columns]:
-        notes.append(
-            f"Left out {some(extra)}: not in schema.yaml. To use it, run `fairfit redraft`."
-        )
+    if extra := [name for name in frame if name not in columns]:
+        notes.append(ExtraColumns(extra))
     rejected = pd.DataFrame(
         [(*frame.index[each.row][:2], each.column, each.value, each.reason) for each in bad],
         columns=["file", "line", "column", "value", "reason"],
@@ -141,15 +140,14 @@ def _breakage(values: pd.Series, column: Column, unparsed: int) -> str | None:
     return None
 
 
-def _news(name: str, values: pd.Series, column: Column) -> str | None:
+def _news(name: str, values: pd.Series, column: Column) -> Note | None:
     present = values.reset_index(drop=True).dropna()
     if column.seen.levels and column.kind == "category":
         new = sorted(set(present.unique()) - {*column.seen.levels, *column.order, *column.allowed})
-        return f"{name!r} has new values: {some([repr(each) for each in new])}." if new else None
+        return NewLevels(name, new[:MAX_EXAMPLES], len(new)) if new else None
     if column.seen.range and column.kind in ("number", "date"):
         low, high = parse_values(list(column.seen.range), column)
         if outside := int(((present < low) | (present > high)).sum()):
-            span = " to ".join(column.seen.range)
-            now = f"{as_label(present.min())} to {as_label(present.max())}"
-            return f"{name!r} now runs from {now}: {count(outside)} outside {span}."
+            now = as_label(present.min()), as_label(present.max())
+            return OutOfRange(name, outside, column.seen.range, now)
     return None

@@ -1,0 +1,160 @@
+"""What reading, validating and redrafting found, as data. `report.reading` puts it in words."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+MAX_EXAMPLES = 5  # notes are saved as JSON, so they must not grow with the table
+
+
+@dataclass(frozen=True)
+class TitleLines:
+    """Lines of titles or units around the header, which were skipped."""
+
+    file: str
+    total: int
+    kind: Literal["title_lines"] = "title_lines"
+
+
+@dataclass(frozen=True)
+class BlankLines:
+    """Blank lines among the rows, which were skipped."""
+
+    file: str
+    total: int
+    kind: Literal["blank_lines"] = "blank_lines"
+
+
+@dataclass(frozen=True)
+class RepeatedHeaders:
+    """Copies of the header among the rows, which were skipped."""
+
+    file: str
+    total: int
+    kind: Literal["repeated_headers"] = "repeated_headers"
+
+
+@dataclass(frozen=True)
+class FooterLines:
+    """Totals or footnotes under the table, which were skipped."""
+
+    file: str
+    lines: list[int]
+    kind: Literal["footer_lines"] = "footer_lines"
+
+
+@dataclass(frozen=True)
+class RowExample:
+    """One of the `MalformedRows`."""
+
+    file: str
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class MalformedRows:
+    """Rows that could not be split into the header's columns, and were dropped."""
+
+    examples: list[RowExample]
+    total: int
+    kind: Literal["malformed_rows"] = "malformed_rows"
+
+
+@dataclass(frozen=True)
+class CellExample:
+    """One of the `UnparsedCells`."""
+
+    line: int
+    column: str
+    value: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class UnparsedCells:
+    """Cells that do not parse as their column's kind, and became missing values."""
+
+    examples: list[CellExample]
+    total: int
+    kind: Literal["unparsed_cells"] = "unparsed_cells"
+
+
+@dataclass(frozen=True)
+class NewLevels:
+    """Values of a category that the schema does not list."""
+
+    column: str
+    examples: list[str]
+    total: int
+    kind: Literal["new_levels"] = "new_levels"
+
+
+@dataclass(frozen=True)
+class OutOfRange:
+    """Values outside the range in the schema. Bounds are text, since they may be dates."""
+
+    column: str
+    rows: int
+    seen: tuple[str, str]
+    now: tuple[str, str]
+    kind: Literal["out_of_range"] = "out_of_range"
+
+
+@dataclass(frozen=True)
+class ExtraColumns:
+    """Columns that the schema does not list, which were dropped."""
+
+    columns: list[str]
+    kind: Literal["extra_columns"] = "extra_columns"
+
+
+@dataclass(frozen=True)
+class ColumnRemoved:
+    """A column that redrafting removed from the schema."""
+
+    column: str
+    kind: Literal["column_removed"] = "column_removed"
+
+
+@dataclass(frozen=True)
+class ColumnAdded:
+    """A column that redrafting added to the schema."""
+
+    column: str
+    column_kind: str
+    kind: Literal["column_added"] = "column_added"
+
+
+@dataclass(frozen=True)
+class KindChanged:
+    """A column to which redrafting gave another kind."""
+
+    column: str
+    old_kind: str
+    new_kind: str
+    kind: Literal["kind_changed"] = "kind_changed"
+
+
+@dataclass(frozen=True)
+class UnitChanged:
+    """A column whose magnitude changed enough to suggest another unit."""
+
+    column: str
+    kind: Literal["unit_changed"] = "unit_changed"
+
+
+Note: TypeAlias = (
+    TitleLines
+    | BlankLines
+    | RepeatedHeaders
+    | FooterLines
+    | MalformedRows
+    | UnparsedCells
+    | NewLevels
+    | OutOfRange
+    | ExtraColumns
+    | ColumnRemoved
+    | ColumnAdded
+    | KindChanged
+    | UnitChanged
+)
