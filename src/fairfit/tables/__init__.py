@@ -1,1 +1,1 @@
-"""From files as people save them to typed tables, and the schema that they must fit."""
+"""Reading files into typed tables, and the schema that they must fit."""

@@ -14,31 +14,38 @@ from fairfit.tables import numbers
 from fairfit.tables.labels import as_label, by_value, column_names, name_key
 
 _BATCH_BYTES = 80_000_000
+_CELL_BYTES = 50  # a cell's overhead, beside its text
+_MIN_WIDTH = 30  # narrower tables are batched as if this wide
+_SIZING_STEP = 20  # rows between estimates of a batch's size
 _TYPED_KINDS = "iufbM"  # the dtype kinds of numbers, booleans and datetimes
 
 
 class Record(NamedTuple):
+    """One row of a file, and the line on which it starts."""
+
     line: int
     cells: list[str]
 
 
 @dataclass(frozen=True)
 class Cells:
-    """Rows as read, indexed by file, line and fault."""
+    """Unparsed rows, indexed by file, line and fault: why the row is malformed, or blank."""
 
     frame: pd.DataFrame
-    semicolons: bool = False  # such files come from places that write 1.234 for a thousand
+    semicolons: bool = False  # in such files, 1.234 may well mean 1234
 
     @property
     def faulty(self) -> Array:
+        """Return a mask of the malformed rows."""
         return np.asarray(self.frame.index.get_level_values("_fault") != "")
 
     def sound(self) -> "Cells":
+        """Return the cells without the malformed rows."""
         return Cells(self.frame[~self.faulty], self.semicolons) if self.faulty.any() else self
 
 
 def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
-    """Respell the columns that differ from a known name only in case or in the joins."""
+    """Rename the columns that differ from a known name only in case or word separators."""
     present = set(frame.columns)
     wanted = {name_key(name): name for name in known if name not in present}
     if not wanted:
@@ -48,7 +55,7 @@ def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
 
 
 def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
-    """Like `assign`, which fails for a column that is called self."""
+    """Return a copy with these columns set. `assign` fails for a column called self."""
     frame = frame.copy(deep=False)
     for name, values in columns.items():
         frame[name] = values
@@ -56,6 +63,7 @@ def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFram
 
 
 def as_text(column: pd.Series) -> pd.Series:
+    """Return the column as strings. Missing values of other dtypes become empty strings."""
     if isinstance(column.dtype, pd.StringDtype):
         return column
     if column.dtype == object:
@@ -68,7 +76,7 @@ def _nested_as_text(value: Any) -> Any:
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """A data frame as cells: numbers, dates and booleans keep their types, and the rest is text."""
+    """Return the frame as cells: numbers, dates and booleans as they are, the rest as text."""
     frame = frame.set_axis(column_names([str(name) for name in frame.columns]), axis="columns")
     converted = {
         name: _column_cells(frame[name])
@@ -102,15 +110,15 @@ def _column_cells(column: pd.Series) -> pd.Series:
 
 
 def batch_rows(width: int, characters: float) -> int:
-    """How many rows of this width and this many characters to hold at once."""
-    return max(int(_BATCH_BYTES // (50 * max(width, 30) + 2 * characters)), 1)
+    """Return the batch size for rows with this many cells and characters."""
+    return max(int(_BATCH_BYTES // (_CELL_BYTES * max(width, _MIN_WIDTH) + 2 * characters)), 1)
 
 
 def in_batches(records: Iterator[Record], width: int) -> Iterator[list[Record]]:
-    """Fewer rows at a time where they are wide, or hold long texts."""
+    """Yield the records in batches, smaller ones where rows are wide or hold long texts."""
     batch: list[Record] = []
-    characters = 0  # estimated from one row in twenty
-    while rows := list(islice(records, 20)):
+    characters = 0  # estimated from the last row of each step
+    while rows := list(islice(records, _SIZING_STEP)):
         batch += rows
         characters += len(rows) * sum(map(len, rows[-1].cells))
         if len(batch) >= batch_rows(width, characters / len(batch)):
@@ -121,13 +129,14 @@ def in_batches(records: Iterator[Record], width: int) -> Iterator[list[Record]]:
 
 
 def origin(name: str, lines: list[int], faults: list[str]) -> pd.MultiIndex:
+    """Return the index of a frame of cells: each row's file, line and fault."""
     return pd.MultiIndex.from_arrays(
         [[name] * len(lines), lines, faults], names=["_file", "_line", "_fault"]
     )
 
 
 def as_cell(value: Any) -> str:
-    """A typed value as text. The number 1.234 gains a zero, so that it cannot pass for 1234."""
+    """Return a value as text. The float 1.234 gains a zero, so that it is not read as 1234."""
     text = as_label(value)
-    two_ways = isinstance(value, float) and text[-4:-3] == "." and numbers.reads_two_ways(text)
-    return text + "0" if two_ways else text
+    ambiguous = isinstance(value, float) and text[-4:-3] == "." and numbers.is_ambiguous(text)
+    return text + "0" if ambiguous else text

@@ -11,10 +11,14 @@ from fairfit import limits
 from fairfit.config.params import Reading
 from fairfit.errors import UserError
 from fairfit.tables.cells import Record
-from fairfit.tables.text_files import lines_of
+from fairfit.tables.text_files import read_lines
 
-SEPARATORS = ["\t", ";", "|", ","]  # where two fit equally, commas are the likelier to be in cells
+SEPARATORS = ["\t", ";", "|", ","]  # the first wins a tie, as cells often hold commas
 _HEAD_CHARACTERS = 2_000_000
+_HEAD_LINES = 500
+_MIN_CONSISTENCY = 0.2  # the share of rows that a separator must split into equally many cells
+_ROW_LIKE_SHARE = 0.8  # of the lines in a quoted cell, for it to count as a run of rows
+_MIN_WIDTH_FOR_ONE_LINE = 4  # in narrower tables, a single line can look like a row by chance
 
 
 def _load_private_csv() -> ModuleType:
@@ -34,22 +38,22 @@ def _load_private_csv() -> ModuleType:
 _csv = _load_private_csv()
 
 
-def delimited(text: IO[str], name: str, reading: Reading) -> tuple[str, Iterator[Record]]:
-    """The separator, and the records that it divides the text into."""
-    lines = lines_of(text, name)
+def delimited_records(text: IO[str], name: str, reading: Reading) -> tuple[str, Iterator[Record]]:
+    """Return the separator, and the records that it splits the text into."""
+    lines = read_lines(text, name)
     head, characters = list[str](), 0
-    while len(head) < 500 and characters < _HEAD_CHARACTERS and (line := next(lines, "")):
+    while len(head) < _HEAD_LINES and characters < _HEAD_CHARACTERS and (line := next(lines, "")):
         head.append(line)
         characters += len(line)
     if any("\0" in line for line in head):
         raise UserError(f"{name} is not a table in a known format. If it is text, set `encoding`.")
     given = "\t" if reading.separator in ("tab", "\\t") else reading.separator
-    separator = given or _likeliest_separator(head)
+    separator = given or _sniff_separator(head)
     return separator, _records(chain(head, lines), separator, name)
 
 
-def _likeliest_separator(lines: list[str]) -> str:
-    def evenness(separator: str) -> float:
+def _sniff_separator(lines: list[str]) -> str:
+    def consistency(separator: str) -> float:
         try:
             rows = list(_csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except _csv.Error:
@@ -57,8 +61,8 @@ def _likeliest_separator(lines: list[str]) -> str:
         widths = Counter(len(row) for row in rows if len(row) > 1)
         return max(widths.values(), default=0) / max(sum(map(bool, rows)), 1)
 
-    best = max(SEPARATORS, key=evenness)
-    return best if evenness(best) > 0.2 else ","
+    best = max(SEPARATORS, key=consistency)
+    return best if consistency(best) > _MIN_CONSISTENCY else ","
 
 
 def _records(lines: Iterable[str], separator: str, name: str) -> Iterator[Record]:
@@ -70,7 +74,7 @@ def _records(lines: Iterable[str], separator: str, name: str) -> Iterator[Record
                 limits.refuse_past(limits.COLUMNS, len(cells), f"{name}, line {line}: columns")
             if reader.line_num == line:
                 width = len(cells)
-            elif _swallowed_rows(cells, separator, width):
+            elif _has_runaway_quote(cells, separator, width):
                 raise _csv.Error("a quote opens here and runs on over the next rows")
             yield Record(line, cells)
             line = reader.line_num + 1
@@ -78,17 +82,18 @@ def _records(lines: Iterable[str], separator: str, name: str) -> Iterator[Record
         raise UserError(f"{name}, line {line}: {error}. Mend that line.") from None
 
 
-def _swallowed_rows(cells: list[str], separator: str, width: int) -> bool:
-    """A stray quote makes one cell of many rows. Real prose does not have a row's shape."""
+def _has_runaway_quote(cells: list[str], separator: str, width: int) -> bool:
+    """Return whether a multi-line cell looks like rows that a stray quote has joined."""
     for position, cell in enumerate(cells):
         first, *rest = cell.splitlines() or [""]
         if not rest or width < 2 or position + first.count(separator) != width - 1:
             continue
         # The last line is whole only where the quote never closes.
         whole = rest if cell.endswith("\n") else rest[:-1]
-        gaps = [line.count(separator) - line.count(", ") * (separator == ",") for line in whole]
-        if gaps and sum(gap == width - 1 for gap in gaps) > 0.8 * len(gaps):
+        counts = [line.count(separator) - line.count(", ") * (separator == ",") for line in whole]
+        if counts and sum(found == width - 1 for found in counts) > _ROW_LIKE_SHARE * len(counts):
             return True
-        if not gaps and width > 3 and rest[0].count(separator) + len(cells) - position == width:
+        second_width = rest[0].count(separator) + len(cells) - position
+        if not counts and width >= _MIN_WIDTH_FOR_ONE_LINE and second_width == width:
             return True
     return False

@@ -1,4 +1,4 @@
-"""Any supported source as frames of cells: text, except where the file itself has types."""
+"""Reading any supported source as cells: text, except where the source has types."""
 
 import re
 import zipfile
@@ -15,23 +15,25 @@ from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
 from fairfit.tables.body import body_frames
 from fairfit.tables.cells import Cells, Record, as_text, with_names
-from fairfit.tables.delimited import delimited
-from fairfit.tables.header import filled, find_header
+from fairfit.tables.delimited import delimited_records
+from fairfit.tables.header import count_filled, find_header
 from fairfit.tables.json_lines import json_frames
 from fairfit.tables.notes import Note, TitleLines
 from fairfit.tables.parquet import as_parquet_frame, parquet_frames
-from fairfit.tables.sources import files_in, first_bytes
+from fairfit.tables.sources import first_bytes, source_files
 from fairfit.tables.text_files import open_text
 from fairfit.tables.workbooks import sheet_records
 
 _UNREADABLE = (OSError, EOFError, HTTPException, zipfile.BadZipFile, zlib.error, pa.ArrowException)
 _UNSUPPORTED_ZIP = (NotImplementedError, RuntimeError)  # an unknown method, or a password
+_OPENING_CHARACTERS = 1000  # read to recognize JSON, HTML and PDF
+_HEAD_RECORDS = 200  # read to find the header
 
 
 def read_cells(
     source: str, reading: Reading, notes: list[Note], known: Collection[str] = ()
 ) -> Cells:
-    """The whole source. What was left out is added to `notes`."""
+    """Return the cells of the whole source, and add what was skipped to `notes`."""
     batches = list(stream_cells(source, reading, notes, known))
     frames = [batch.frame for batch in batches if len(batch.frame)]
     if not frames:
@@ -55,10 +57,10 @@ def frame_cells(frame: pd.DataFrame, name: str = "DataFrame") -> Cells:
 def stream_cells(
     source: str, reading: Reading, notes: list[Note], known: Collection[str] = ()
 ) -> Iterator[Cells]:
-    """The source a batch at a time. `known` holds column names that help to find the header."""
+    """Yield the source's cells in batches. The `known` column names help to find the header."""
     first: tuple[str, list[str]] | None = None
     try:
-        for name, path in files_in(source):
+        for name, path in source_files(source):
             for batch in _file_batches(path, name, reading, notes, known):
                 frame = with_names(batch.frame, first[1] if first else known)
                 first = first or (name, list(frame))
@@ -95,14 +97,14 @@ def _file_batches(
         yield from map(Cells, _table_frames(records, name, reading, notes, known))
         return
     with open_text(path, reading) as text:
-        opening = text.read(1000).lstrip()
+        opening = text.read(_OPENING_CHARACTERS).lstrip()
         text.seek(0)
         if re.match(r"\[\s*\{|<(\?xml|!doctype|html|table)|%PDF", opening, re.IGNORECASE):
             raise UserError(f"{name} is not a table. Save it as CSV, JSON Lines or a workbook.")
         if re.match(r'\{\s*"', opening):
             yield from map(Cells, json_frames(text, name))
             return
-        separator, records = delimited(text, name, reading)
+        separator, records = delimited_records(text, name, reading)
         for frame in _table_frames(records, name, reading, notes, known):
             yield Cells(frame, semicolons=separator == ";")
 
@@ -114,8 +116,8 @@ def _table_frames(
     notes: list[Note],
     known: Collection[str],
 ) -> Iterator[pd.DataFrame]:
-    head = list(islice(records, 200))
+    head = list(islice(records, _HEAD_RECORDS))
     header = find_header(head, name, reading, known)
-    if titles := sum(1 for record in head[: max(header.body - 1, 0)] if filled(record.cells)):
+    if titles := sum(1 for record in head[: max(header.body - 1, 0)] if count_filled(record.cells)):
         notes.append(TitleLines(name, titles))
     return body_frames(chain(head[header.body :], records), header, name, notes)

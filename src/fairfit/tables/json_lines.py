@@ -10,10 +10,11 @@ from fairfit import limits
 from fairfit.errors import UserError
 from fairfit.tables.cells import Record, as_cell, in_batches, origin
 from fairfit.tables.labels import column_names
-from fairfit.tables.text_files import lines_of
+from fairfit.tables.text_files import read_lines
 
 
 def json_frames(text: IO[str], name: str) -> Iterator[pd.DataFrame]:
+    """Yield frames of cells. A line that is not a JSON object has a fault."""
     keys = _keys(text, name)
     text.seek(0)
     records = (
@@ -28,7 +29,7 @@ def json_frames(text: IO[str], name: str) -> Iterator[pd.DataFrame]:
 
 
 def _keys(text: IO[str], name: str) -> list[str]:
-    """Rows may leave keys out, so a first pass finds them all."""
+    """Return the keys of all rows. This takes a pass of its own, as rows may omit keys."""
     keys: dict[str, Any] = {}
     for _, row in _rows(text, name):
         keys |= row or {}
@@ -43,7 +44,7 @@ def _cell(value: Any) -> str:
 
 
 def _rows(text: IO[str], name: str) -> Iterator[tuple[int, dict[str, Any] | None]]:
-    for number, line in enumerate(lines_of(text, name), 1):
+    for number, line in enumerate(read_lines(text, name), 1):
         if line.strip():
             try:
                 row = json.loads(line)

@@ -1,4 +1,4 @@
-"""Names and labels: which spellings count as the same."""
+"""Normalizing and matching column names and category labels."""
 
 import re
 import unicodedata
@@ -14,6 +14,7 @@ from fairfit.arrays import Array
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
+_MAX_PLAIN_INTEGER = 1e16  # from here on, Python writes a float with an exponent
 _NUMERAL = re.compile(r"-?\d{1,15}([.,]\d+)?")
 
 TRUE_FALSE = {"true": 1, "false": 0}  # only these make a column boolean
@@ -23,20 +24,21 @@ _BOOLEAN_LABELS = {word: str(bit) for word, bit in (BOOLEAN_WORDS | {"y": 1, "n"
 
 
 def tidy(text: str) -> str:
+    """Return the text in NFC form, without invisible characters or extra white space."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
 
 
 def fold(text: str) -> str:
-    """Equal for two spellings that differ only in white space or letter case."""
+    """Return a key for comparing text that ignores white space, case and character width."""
     return tidy(text).translate(HALF_WIDTH).casefold()
 
 
 def as_label(value: Any) -> str:
-    """A typed value as a person would write it: 3 for 3.0, a date without its midnight."""
+    """Return a value as a person would write it: 3 for 3.0, a date without its midnight."""
     if (
         isinstance(value, float | np.floating)
         and float(value).is_integer()
-        and abs(float(value)) < 1e16
+        and abs(float(value)) < _MAX_PLAIN_INTEGER
     ):
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
@@ -44,9 +46,9 @@ def as_label(value: Any) -> str:
     return str(value)
 
 
-def distinct(cells: pd.Series) -> tuple[Array, list[Any]]:
-    """Each cell's position among the distinct values, or -1 if it is blank, and those values."""
-    if len(cells) == 1:  # a form or a request: pandas would take longer to set up than to do it
+def factorize(cells: pd.Series) -> tuple[Array, list[Any]]:
+    """Return the codes (-1 if missing) and the unique values, as `pd.factorize` does."""
+    if len(cells) == 1:  # skips pandas' overhead when predicting a single row
         only = cells.array.tolist()
         return (np.array([-1]), []) if pd.isna(only[0]) else (np.array([0]), only)
     codes, values = pd.factorize(cells.array)
@@ -54,23 +56,24 @@ def distinct(cells: pd.Series) -> tuple[Array, list[Any]]:
 
 
 def by_value(cells: pd.Series, convert: Callable[[Any], Any], blank: Any, dtype: Any) -> Array:
-    """Convert each distinct value once: most columns have few."""
-    codes, values = distinct(cells)
+    """Return `convert` of each cell, or `blank` if missing, converting each unique value once."""
+    codes, values = factorize(cells)
     converted: Array = np.array([*map(convert, values), blank], dtype=dtype)[codes]
     return converted
 
 
 def labels_of(cells: pd.Series, blank: str | None = None) -> Array:
+    """Return each cell as a string label, or `blank` if it is missing."""
     return by_value(cells, as_label, blank, object)
 
 
 class Spellings:
-    """Finds the known label that a cell stands for."""
+    """Matches cells to known labels, despite differences in case, spacing or number format."""
 
     def __init__(self, known: Iterable[str]) -> None:
         self._positions = {label: index for index, label in enumerate(dict.fromkeys(known))}
 
-    # Most cells are spelt exactly as a label is, and need none of these.
+    # Built on first use, since most cells match a label exactly.
     @cached_property
     def _folded(self) -> dict[str, str]:
         return {fold(label): label for label in reversed(self._positions)}
@@ -90,13 +93,14 @@ class Spellings:
         return float(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else None
 
     def find(self, text: str) -> str | None:
+        """Return the known label that the text stands for, or None."""
         if text in self._positions:
             return text
         # A spreadsheet turns the code 020 into 20, and a data frame turns it into 20.0.
         return self._folded.get(fold(text)) or self._numeric.get(self._as_numeral(text))
 
     def positions(self, cells: pd.Series, blank: int, unknown: int) -> Array:
-        """Each cell's position among the known labels."""
+        """Return each cell's position among the known labels, or else `blank` or `unknown`."""
 
         def locate(value: Any) -> int:
             label = self.find(as_label(value))
@@ -106,18 +110,18 @@ class Spellings:
 
 
 def name_words(name: str) -> list[str]:
-    """The words of a column name: customerID and customer_id both give customer, id."""
+    """Return the words of a column name: customerID and customer_id both give customer, id."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def name_key(name: str) -> str:
-    """Equal for Lot Area, lot_area and LotArea."""
+    """Return a key that is equal for Lot Area, lot_area and LotArea."""
     return re.sub(r"[\s_.-]", "", fold(name))
 
 
 def commonest_spellings(cells: pd.Series) -> list[str]:
-    """One spelling for each label, the commonest label first."""
-    codes, values = distinct(cells)
+    """Return the most frequent spelling of each label, most frequent first."""
+    codes, values = factorize(cells)
     sizes = np.bincount(codes[codes >= 0])
     spellings: dict[str, str] = {}
     for _, value in sorted(zip((-sizes).tolist(), values, strict=True)):
@@ -126,7 +130,7 @@ def commonest_spellings(cells: pd.Series) -> list[str]:
 
 
 def column_names(cells: list[str]) -> list[str]:
-    """Tidy names, with one made up for each blank and a number for each repeat."""
+    """Return tidy, unique names: a blank becomes column_N, and a repeat is numbered."""
     names: dict[str, None] = {}
     for position, cell in enumerate(cells, 1):
         stem = name = tidy(cell) or f"column_{position}"

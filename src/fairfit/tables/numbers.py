@@ -13,9 +13,10 @@ _MISSING_MARKS = "? - -- \u2013 \u2014 . .. #n/a #div/0! #value! #num! #ref! inf
 MISSING = frozenset(["", *_MISSING_WORDS.split(), *_MISSING_MARKS.split()])
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
+_TOO_LONG = 100  # characters
 _ASCII = HALF_WIDTH | {0x2212: ord("-"), 0x2013: ord("-")}
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł)"
-_DRESSED = re.compile(
+_FORMATTED = re.compile(
     rf"'?(?P<before>[-+(]?)\s*{_UNIT}?\s*(?P<inside>[-+(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,'\u2019\s]*\d)?\.?)(?P<power>[eE][+-]?\d+)?"
     rf"\s*{_UNIT}?(?P<after>[-)]?)\s*{_UNIT}?"
@@ -33,16 +34,16 @@ _DIGITS = {"point": _digits(".", ","), "comma": _digits(",", ".")}
 
 
 def parse_number(text: str, mark: DecimalMark) -> float:
-    """The number, or NaN where the text is not one."""
-    dressed = len(text) < 100 and _DRESSED.fullmatch(text.translate(_ASCII).strip())
-    digits = dressed and _DIGITS[mark].fullmatch(dressed["digits"])
-    if not dressed or not digits:
+    """Return the number, or NaN if the text is not one."""
+    formatted = len(text) < _TOO_LONG and _FORMATTED.fullmatch(text.translate(_ASCII).strip())
+    digits = formatted and _DIGITS[mark].fullmatch(formatted["digits"])
+    if not formatted or not digits:
         return math.nan
-    sign = dressed["before"] + dressed["inside"] + dressed["after"]
+    sign = formatted["before"] + formatted["inside"] + formatted["after"]
     if sign not in ("", "+", "-", "()"):
         return math.nan
     whole = re.sub(r"\D", "", digits[1])
-    value = float(f"{whole or 0}.{digits[2] or 0}{dressed['power'] or ''}")
+    value = float(f"{whole or 0}.{digits[2] or 0}{formatted['power'] or ''}")
     if math.isinf(value):
         return math.nan
     return -value if sign in ("-", "()") else value
@@ -52,14 +53,15 @@ def is_number(text: str) -> bool:
     return not (math.isnan(parse_number(text, "point")) and math.isnan(parse_number(text, "comma")))
 
 
-def proven_mark(texts: Iterable[str]) -> DecimalMark | None:
-    """The decimal mark shown by cells that read only one way. 1,200 and 1.234 read both ways."""
-    lead = sum(
+def infer_decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
+    """Return the decimal mark that most unambiguous cells use, or None."""
+    votes_for_point = sum(
         math.isnan(parse_number(text, "comma")) - math.isnan(parse_number(text, "point"))
         for text in texts
     )
-    return None if lead == 0 else "point" if lead > 0 else "comma"
+    return None if votes_for_point == 0 else "point" if votes_for_point > 0 else "comma"
 
 
-def reads_two_ways(text: str) -> bool:
+def is_ambiguous(text: str) -> bool:
+    """Return whether the value depends on the decimal mark, as for 1,200 and 1.234."""
     return abs(parse_number(text, "point") - parse_number(text, "comma")) > 0

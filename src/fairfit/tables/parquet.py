@@ -1,4 +1,4 @@
-"""A Parquet file as frames of cells, which keep their types."""
+"""A Parquet file or a DataFrame as frames of cells, which keep their types."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +18,8 @@ _MIXED_OBJECTS = ("date", "mixed", "mixed-integer")
 
 
 def parquet_frames(path: Path, name: str) -> Iterator[pd.DataFrame]:
-    # Left to itself, pyarrow reads ahead and keeps all that it has read.
+    """Yield the file's cells in batches, with row numbers from 1 as their lines."""
+    # By default, pyarrow reads ahead and keeps all that it has read.
     with pq.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES) as file:
         fields = [field for field in file.schema_arrow.names if not field.startswith(_SAVED_INDEX)]
         limits.refuse_past(limits.COLUMNS, len(fields), f"{name}: columns")

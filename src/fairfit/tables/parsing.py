@@ -1,4 +1,4 @@
-"""From cells to typed columns, keeping track of the cells that do not fit."""
+"""Parsing cells into typed columns, keeping track of the cells that fail."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ from fairfit.tables.labels import (
     as_label,
     by_value,
     commonest_spellings,
-    distinct,
+    factorize,
     fold,
     tidy,
 )
@@ -30,10 +30,14 @@ from fairfit.tables.schema import Column
 
 _BOOLEANS = BOOLEAN_WORDS | {"1": 1, "0": 0, "1.0": 1, "0.0": 0}
 _KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'(\d+)$""")  # two ways to stop Excel dropping zeros
+_EXACT_INTEGERS = 2**53  # a float holds every integer below this
+_YEAR_SAMPLE = 20_000  # unique dates from which to infer the century
 
 
 @dataclass(frozen=True)
 class BadCell:
+    """A cell that does not parse or that breaks a rule. `row` is its position in the table."""
+
     row: int
     column: str
     value: str
@@ -43,7 +47,7 @@ class BadCell:
 def parse_cells(
     cells: pd.DataFrame, columns: Mapping[str, Column]
 ) -> tuple[pd.DataFrame, list[BadCell]]:
-    """Typed columns, blank where a cell is bad, and those cells."""
+    """Return the typed table and the cells that did not parse, which are missing in it."""
     typed, bad = {}, []
     for name, column in columns.items():
         written = cells[name]
@@ -56,10 +60,11 @@ def parse_cells(
 
 
 def parse_column(cells: pd.Series, column: Column) -> tuple[Any, Array]:
-    """The values, and which cells could not be parsed."""
+    """Return the typed values, and a mask of the cells that did not parse."""
     if column.kind in ("category", "text"):
-        return _labels(cells, column), np.zeros(len(cells), bool)
-    values = {"number": _numbers, "date": _dates, "boolean": _booleans}[column.kind](cells, column)
+        return _parse_labels(cells, column), np.zeros(len(cells), bool)
+    parsers = {"number": _parse_numbers, "date": _parse_dates, "boolean": _parse_booleans}
+    values = parsers[column.kind](cells, column)
     failed = np.asarray(pd.isna(values))
     if failed.any():
         markers = numbers.MISSING.union(map(fold, column.missing))
@@ -68,18 +73,20 @@ def parse_column(cells: pd.Series, column: Column) -> tuple[Any, Array]:
         return pd.arrays.BooleanArray(values == 1, np.isnan(values)), failed
     if column.missing:
         values[np.isin(values, parse_values(column.missing, column))] = None
-    whole = column.kind == "number" and (np.abs(values) < 2**53).all() and all_whole(values)
+    whole = (
+        column.kind == "number" and (np.abs(values) < _EXACT_INTEGERS).all() and all_whole(values)
+    )
     return values.astype(np.int64) if whole else values, failed
 
 
 def parse_values(texts: list[str], column: Column) -> Any:
-    """Values that the user wrote in the schema, as the column's type."""
+    """Return values that were written in the schema, parsed as the column's kind."""
     order = column.format if column.kind == "date" else None
     plain = column.model_copy(update={"missing": [], "format": order})
     return parse_column(pd.Series(texts, dtype="str"), plain)[0]
 
 
-def _numbers(cells: pd.Series, column: Column) -> Array:
+def _parse_numbers(cells: pd.Series, column: Column) -> Array:
     values: Array
     if cells.dtype == np.float32:  # by way of its shortest text, so that 0.1 stays 0.1
         cells = cells.astype("str")
@@ -94,7 +101,7 @@ def _numbers(cells: pd.Series, column: Column) -> Array:
         if rest.any():
 
             def parse(value: Any) -> float:
-                written = _unwrapped(str(value))
+                written = _strip_excel_quoting(str(value))
                 return TRUE_FALSE.get(written.lower(), numbers.parse_number(written, mark))
 
             values[rest] = by_value(cells[rest], parse, np.nan, float)
@@ -102,7 +109,7 @@ def _numbers(cells: pd.Series, column: Column) -> Array:
     return values
 
 
-def _dates(cells: pd.Series, column: Column) -> Array:
+def _parse_dates(cells: pd.Series, column: Column) -> Array:
     if cells.dtype.kind == "M":
         moments: Array = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("M8[us]")
         return moments.copy()
@@ -110,7 +117,11 @@ def _dates(cells: pd.Series, column: Column) -> Array:
     order: DateOrder = "month-first" if column.format == "month-first" else "day-first"
     span = [dates.parse_date(bound, order) for bound in column.seen.range or ()]
     years = [moment.year for moment in span if moment]
-    near = sum(years) // len(years) if years else dates.middle_year(text.dropna().unique()[:20_000])
+    near = (
+        sum(years) // len(years)
+        if years
+        else dates.middle_year(text.dropna().unique()[:_YEAR_SAMPLE])
+    )
 
     def parse(value: str) -> datetime | None:
         return dates.parse_date(tidy(value), order, near) or dates.from_number(value)
@@ -118,31 +129,31 @@ def _dates(cells: pd.Series, column: Column) -> Array:
     return by_value(text, parse, None, "M8[us]")
 
 
-def _booleans(cells: pd.Series, column: Column) -> Array:
+def _parse_booleans(cells: pd.Series, column: Column) -> Array:
     return by_value(cells, lambda cell: _BOOLEANS.get(fold(as_label(cell)), np.nan), np.nan, float)
 
 
-def _labels(cells: pd.Series, column: Column) -> Any:
+def _parse_labels(cells: pd.Series, column: Column) -> Any:
     markers = {"", *map(fold, column.missing)}
     known = Spellings(column.order or column.seen.levels or column.allowed)
-    own: dict[str, str] = {}
+    spellings: dict[str, str] = {}
 
     def label(value: Any) -> str | None:
-        text = tidy(_unwrapped(as_label(value)))
+        text = tidy(_strip_excel_quoting(as_label(value)))
         if text.casefold() in markers:
             return None
         if column.kind == "text":
             return text
         if found := known.find(text):
             return found
-        if not own:
-            own.update((fold(each), each) for each in commonest_spellings(cells))
-        return own.get(fold(text), text)
+        if not spellings:
+            spellings.update((fold(each), each) for each in commonest_spellings(cells))
+        return spellings.get(fold(text), text)
 
-    codes, values = distinct(cells)
+    codes, values = factorize(cells)
     return pd.array([label(value) for value in values], "str").take(codes, allow_fill=True)
 
 
-def _unwrapped(text: str) -> str:
+def _strip_excel_quoting(text: str) -> str:
     match = _KEPT_AS_TEXT.match(text)
     return text if match is None else match[1] or match[2] or ""

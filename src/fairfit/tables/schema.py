@@ -1,4 +1,4 @@
-"""What schema.yaml may hold."""
+"""The data model of schema.yaml."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,6 +28,7 @@ class Seen(Section):
     levels: list[str] = []
 
     def has_another_unit(self, typical_now: float) -> bool:
+        """Return whether this median magnitude is far enough off to suggest a new unit."""
         if self.sizes is None:
             return False
         small, typical, large = self.sizes
@@ -39,6 +40,8 @@ class Seen(Section):
 
 
 class Column(Section):
+    """A column's kind, how to parse it, and the rules that its values must meet."""
+
     kind: Kind
     format: DateOrder | DecimalMark | None = None
     missing: list[str] = []
@@ -67,6 +70,7 @@ class Schema(Section):
 
 
 def parse_schema(text: str, source: str = "schema.yaml") -> Schema:
+    """Return the schema in this YAML text. `source` names it in errors."""
     require_sound_yaml(text, source)
     # BaseLoader keeps every value as text, so that the labels NO and 020 stay as written.
     given: Any = yaml.load(text, Loader=yaml.BaseLoader)
@@ -81,7 +85,7 @@ def load_schema(path: str | Path = "schema.yaml") -> Schema:
 
 
 def rescaled(old: Mapping[str, Column], new: Mapping[str, Column]) -> list[str]:
-    """The columns that seem to have another unit than they had."""
+    """Return the names of the columns whose unit seems to have changed."""
     return [
         name
         for name, column in new.items()

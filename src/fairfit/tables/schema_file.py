@@ -17,7 +17,8 @@ from fairfit.tables.notes import ColumnAdded, ColumnRemoved, KindChanged, Note, 
 from fairfit.tables.parsing import parse_column
 from fairfit.tables.schema import FORMAT, Column, parse_schema, rescaled
 
-_OPENING = f"""\
+_MAX_UNPARSED_SHARE = 0.5  # from here on, redrafting infers a column's kind again
+_TEMPLATE = f"""\
 # The contract that every version of the data must meet. Edit it, and keep it in git.
 #   kind     number, boolean, date, category or text
 #   format   day-first or month-first; for numbers the decimal mark, point or comma
@@ -32,8 +33,8 @@ columns:
 """
 
 
-def schema_text(columns: Mapping[str, Column], earlier: str = _OPENING) -> str:
-    """The schema as YAML. What the user wrote in `earlier` stays as it was written."""
+def schema_text(columns: Mapping[str, Column], earlier: str = _TEMPLATE) -> str:
+    """Return the schema as YAML, keeping the user's edits and comments in `earlier`."""
     yaml = YAML()
     yaml.width, yaml.preserve_quotes = 4096, True
     document = yaml.load(earlier)
@@ -42,43 +43,43 @@ def schema_text(columns: Mapping[str, Column], earlier: str = _OPENING) -> str:
     for name in keys.keys() - columns.keys():
         del entries[keys[name]]
     for name, column in columns.items():
-        entry = entries.setdefault(keys.get(name, _quoted_if_odd(name)), CommentedMap())
+        entry = entries.setdefault(keys.get(name, _quote_if_needed(name)), CommentedMap())
         if entry.get("kind") != column.kind:
             entry.clear()
         for key, value in column.model_dump(exclude_defaults=True).items():
             if key in ("format", "seen") or key not in entry:
-                entry[key] = _on_one_line(value)
+                entry[key] = _flow_style(value)
     text = io.StringIO()
     yaml.dump(document, text)
     return text.getvalue()
 
 
-def _on_one_line(value: Any) -> Any:
+def _flow_style(value: Any) -> Any:
     flow: CommentedMap | CommentedSeq
     if isinstance(value, dict):
-        flow = CommentedMap({key: _on_one_line(item) for key, item in value.items()})
+        flow = CommentedMap({key: _flow_style(item) for key, item in value.items()})
     elif isinstance(value, list | tuple):
-        flow = CommentedSeq(map(_on_one_line, value))
+        flow = CommentedSeq(map(_flow_style, value))
     else:
-        return _quoted_if_odd(value) if isinstance(value, str) else value
+        return _quote_if_needed(value) if isinstance(value, str) else value
     flow.fa.set_flow_style()
     return flow
 
 
-def _quoted_if_odd(text: str) -> str:
-    """The writer follows YAML 1.2 and the reader 1.1, and they differ on bare marks such as ?."""
+def _quote_if_needed(text: str) -> str:
+    """Quote text such as a bare ?, on which the writer (YAML 1.2) and reader (1.1) differ."""
     return text if re.fullmatch(r"[\w ./()&+-]*", text) else DoubleQuotedScalarString(text)
 
 
 def redraft(earlier: str, reading: Ingest) -> tuple[str, list[Note]]:
-    """The new schema, and what changed in it beside the drafted figures."""
+    """Return the schema's text updated for the current data, and notes on what changed."""
     old = parse_schema(earlier).columns
     cells = read_cells(reading.source, reading, [], old).sound()
     present = {name: column for name, column in old.items() if name in cells.frame}
     kept = {
         name: column
         for name, column in with_formats(cells, present, reading).items()
-        if parse_column(cells.frame[name], column)[1].mean() < 0.5
+        if parse_column(cells.frame[name], column)[1].mean() < _MAX_UNPARSED_SHARE
     }
     table, columns, _ = typed_table(cells, reading, kept)
     changes: list[Note] = [ColumnRemoved(name) for name in old if name not in present]

@@ -15,6 +15,8 @@ from urllib.parse import unquote, urlsplit
 from fairfit import limits
 from fairfit.errors import UserError
 
+_TIMEOUT_SECONDS = 60
+_SIGNATURE_BYTES = 512
 _NOT_DATA = re.compile(r"(^|/)(\.|_|~\$|readme|thumbs\.db|desktop\.ini)|\.(dvc|md)$", re.IGNORECASE)
 
 
@@ -22,13 +24,16 @@ def is_url(source: str) -> bool:
     return source.startswith(("http://", "https://"))
 
 
-def files_in(source: str) -> Iterator[tuple[str, Path]]:
-    """The name and local path of each table in a file, folder, archive or URL."""
+def source_files(source: str) -> Iterator[tuple[str, Path]]:
+    """Yield the name and local path of each table in a file, folder, archive or URL."""
     path = Path(source)
     if is_url(source):
         from urllib.request import urlopen
 
-        with urlopen(source, timeout=60) as response, _on_disk(response) as local:
+        with (
+            urlopen(source, timeout=_TIMEOUT_SECONDS) as response,
+            _temporary_copy(response) as local,
+        ):
             yield from _unpacked(unquote(Path(urlsplit(source).path).name) or "download", local)
     elif path.is_dir():
         names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
@@ -48,8 +53,9 @@ def _data_files(names: Iterable[str], source: str) -> list[str]:
 
 
 def first_bytes(path: Path) -> bytes:
+    """Return the start of the file, by which its format is recognized."""
     with path.open("rb") as stream:
-        return stream.read(512)
+        return stream.read(_SIGNATURE_BYTES)
 
 
 def _unpacked(name: str, path: Path) -> Iterator[tuple[str, Path]]:
@@ -59,7 +65,7 @@ def _unpacked(name: str, path: Path) -> Iterator[tuple[str, Path]]:
             size = stream.seek(limits.expansion_limit(packed_bytes) + 1)
             limits.refuse_expansion(packed_bytes, size, name, "Unpack it yourself.")
             stream.seek(0)
-            with _on_disk(stream) as local:
+            with _temporary_copy(stream) as local:
                 yield name, local
     elif start.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(path) as archive:
@@ -70,14 +76,14 @@ def _unpacked(name: str, path: Path) -> Iterator[tuple[str, Path]]:
                 return
             members = _data_files(archive.namelist(), name)
             for member in members:
-                with archive.open(member) as packed, _on_disk(packed) as local:
+                with archive.open(member) as packed, _temporary_copy(packed) as local:
                     yield (name if len(members) == 1 else f"{name}/{member}"), local
     else:
         yield name, path
 
 
 @contextmanager
-def _on_disk(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[Path]:
+def _temporary_copy(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
         with path.open("wb") as file:

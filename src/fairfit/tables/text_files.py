@@ -16,6 +16,7 @@ _SNIFFED_BYTES = 32_000_000
 
 
 def open_text(path: Path, reading: Reading) -> IO[str]:
+    """Open the file in the given encoding, or else in the detected one."""
     with path.open("rb") as stream:
         data = stream.read(_SNIFFED_BYTES)
     encoding = reading.encoding or chardet.detect(
@@ -24,8 +25,8 @@ def open_text(path: Path, reading: Reading) -> IO[str]:
     return path.open(encoding=encoding or "utf-8", newline="")
 
 
-def lines_of(text: IO[str], name: str) -> Iterator[str]:
-    """A file with no line ends is refused before it fills the memory."""
+def read_lines(text: IO[str], name: str) -> Iterator[str]:
+    """Yield the lines, refusing an overlong one before it fills the memory."""
     most = limits.LINE_CHARACTERS
     for number, line in enumerate(iter(partial(text.readline, most + 1), ""), 1):
         if len(line) > most:

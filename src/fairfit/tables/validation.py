@@ -1,4 +1,4 @@
-"""Holding a table to its schema: broken columns stop the run, and bad rows are set aside."""
+"""Validating a table against its schema: a broken column raises, and bad rows are rejected."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,6 +19,10 @@ from fairfit.tables.schema import Column, Schema
 from fairfit.wording import cell, count
 
 _REDRAFT = "If the change is intended, run `fairfit redraft`."
+_MAX_ERRORS_SHOWN = 5
+_TOLERATED_CELLS = 2  # this few unparsed cells never fail a whole column
+_ALL_BLANK_P_VALUE = 1e-9  # for a wholly blank column, given its earlier share of blanks
+_MIN_UNIT_ROWS = 10  # non-zero values needed to judge a change of unit
 
 
 @dataclass(frozen=True)
@@ -31,31 +35,36 @@ class Validated:
 def validate_cells(
     cells: Cells, schema: Schema, reading: Reading, own_checks: pa.DataFrameSchema | None = None
 ) -> Validated:
+    """Parse the cells by the schema, and reject the rows that break it or `own_checks`."""
     frame = with_names(cells.frame, schema.columns)
-    if lost := [repr(name) for name in schema.columns if name not in frame]:
-        raise UserError(f"The data lacks {some(lost)}, which schema.yaml lists. {_REDRAFT}")
+    if absent := [repr(name) for name in schema.columns if name not in frame]:
+        raise UserError(f"The data lacks {some(absent)}, which schema.yaml lists. {_REDRAFT}")
     columns = with_formats(Cells(frame, cells.semicolons), schema.columns, reading)
     table, bad = parse_cells(frame, columns)
 
     faults = frame.index.get_level_values("_fault")
-    sound = table.reset_index(drop=True)[faults == ""]
+    well_formed = table.reset_index(drop=True)[faults == ""]
     unparsed = pd.Series([each.column for each in bad]).value_counts()
-    breaks = [
+    errors = [
         f"Column {name!r} {fault}."
         for name, column in columns.items()
-        if (fault := _breakage(sound[name], column, unparsed.get(name, 0)))
+        if (fault := _column_error(well_formed[name], column, unparsed.get(name, 0)))
     ]
-    if breaks:
-        raise UserError(" ".join([*breaks[:5], _REDRAFT]))
+    if errors:
+        raise UserError(" ".join([*errors[:_MAX_ERRORS_SHOWN], _REDRAFT]))
 
     known = {(each.row, each.column) for each in bad}
     for checks in filter(None, [to_pandera(columns), own_checks]):
-        bad += [each for each in _failures(checks, sound) if (each.row, each.column) not in known]
+        bad += [
+            each for each in _failures(checks, well_formed) if (each.row, each.column) not in known
+        ]
     bad += [BadCell(row, "", "", faults[row]) for row in np.flatnonzero(faults != "").tolist()]
     bad.sort(key=lambda each: each.row)
 
     accepted = table[~np.isin(np.arange(len(table)), [each.row for each in bad])]
-    notes = [note for name in columns if (note := _news(name, accepted[name], columns[name]))]
+    notes = [
+        note for name in columns if (note := _novelty_note(name, accepted[name], columns[name]))
+    ]
     if extra := [name for name in frame if name not in columns]:
         notes.append(ExtraColumns(extra))
     rejected = pd.DataFrame(
@@ -66,7 +75,7 @@ def validate_cells(
 
 
 def to_pandera(columns: Mapping[str, Column]) -> pa.DataFrameSchema:
-    """The rules that the user wrote, as a pandera schema over the typed table."""
+    """Return the user's rules as a pandera schema over the typed table."""
     return pa.DataFrameSchema(
         {
             name: pa.Column(
@@ -95,6 +104,7 @@ def _checks(column: Column) -> list[pa.Check]:
 
 
 def _failures(checks: pa.DataFrameSchema, table: pd.DataFrame) -> list[BadCell]:
+    """Return the cells that fail the checks. Raise if a check on the whole table fails."""
     try:
         checks.validate(table, lazy=True)
     except pa.errors.SchemaErrors as errors:
@@ -119,13 +129,14 @@ def _failures(checks: pa.DataFrameSchema, table: pd.DataFrame) -> list[BadCell]:
     ]
 
 
-def _breakage(values: pd.Series, column: Column, unparsed: int) -> str | None:
+def _column_error(values: pd.Series, column: Column, unparsed: int) -> str | None:
+    """Return why the column as a whole no longer fits the schema, or None."""
     present = values.dropna()
-    if unparsed > max(len(present), 2):
+    if unparsed > max(len(present), _TOLERATED_CELLS):
         return f"should be a {column.kind}, but {count(unparsed, 'cell')} of it are not"
-    if present.empty and len(values) and column.seen.blank ** len(values) < 1e-9:
+    if present.empty and len(values) and column.seen.blank ** len(values) < _ALL_BLANK_P_VALUE:
         return "is now wholly blank"
-    if column.kind == "number" and column.seen.sizes and (present != 0).sum() >= 10:
+    if column.kind == "number" and column.seen.sizes and (present != 0).sum() >= _MIN_UNIT_ROWS:
         typical, now = column.seen.sizes[1], present[present != 0].abs().median()
         if column.seen.has_another_unit(now):
             return (
@@ -140,7 +151,8 @@ def _breakage(values: pd.Series, column: Column, unparsed: int) -> str | None:
     return None
 
 
-def _news(name: str, values: pd.Series, column: Column) -> Note | None:
+def _novelty_note(name: str, values: pd.Series, column: Column) -> Note | None:
+    """Return a note on levels or extremes that the schema has not seen, or None."""
     present = values.reset_index(drop=True).dropna()
     if column.seen.levels and column.kind == "category":
         new = sorted(set(present.unique()) - {*column.seen.levels, *column.order, *column.allowed})

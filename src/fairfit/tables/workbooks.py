@@ -8,12 +8,15 @@ from fairfit import limits
 from fairfit.errors import UserError, nearest, some
 from fairfit.tables.cells import Record, as_cell
 
+_MIN_TABLE_ROWS = 4  # a shorter sheet beside others is taken for notes
+
 
 def sheet_records(path: Path, name: str, sheet: str | None) -> list[Record]:
+    """Return the rows of the named sheet, or else of the only one that holds a table."""
     try:
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
-        sheet = sheet or _only_table(book, name)
+        sheet = sheet or _find_data_sheet(book, name)
         if sheet not in book.sheet_names:
             raise UserError(f"{name} has no sheet {sheet!r}. {nearest(sheet, book.sheet_names)}")
         grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
@@ -24,8 +27,8 @@ def sheet_records(path: Path, name: str, sheet: str | None) -> list[Record]:
     return [Record(line, [as_cell(value) for value in row]) for line, row in rows]
 
 
-def _only_table(book: CalamineWorkbook, name: str) -> str:
-    """The sheet with the data, where the others are hidden, empty or a few lines of notes."""
+def _find_data_sheet(book: CalamineWorkbook, name: str) -> str:
+    """Return the one sheet that is not hidden, empty or a few lines of notes."""
     visible = [
         sheet.name
         for sheet in book.sheets_metadata
@@ -36,7 +39,9 @@ def _only_table(book: CalamineWorkbook, name: str) -> str:
     grids = [book.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in visible]
     filled = [grid for grid in grids if grid.height]
     tables = [
-        grid.name for grid in filled if len(filled) == 1 or (grid.height > 3 and grid.width > 1)
+        grid.name
+        for grid in filled
+        if len(filled) == 1 or (grid.height >= _MIN_TABLE_ROWS and grid.width > 1)
     ]
     if len(tables) != 1:
         raise UserError(

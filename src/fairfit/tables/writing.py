@@ -19,7 +19,7 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
 
 
 def save_batches(batches: Iterable[pd.DataFrame], path: str | Path) -> None:
-    """Write Parquet if the name ends so, else CSV. The file appears only when it is whole."""
+    """Write Parquet or CSV, by the suffix. The file appears only when it is complete."""
     with replacing(path) as scratch, scratch.open("wb") as stream:
         if Path(path).suffix.lower() in PARQUET_SUFFIXES:
             _write_parquet(batches, stream)
@@ -39,14 +39,19 @@ def _write_parquet(batches: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:
 
 
 def write_csv(batches: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:
+    """Write the batches as one CSV, with formulas escaped."""
     for number, batch in enumerate(batches):
-        header = _inert(pd.Series(batch.columns, dtype="str")).tolist() if number == 0 else False
-        safe = pd.DataFrame({name: _inert(column) for name, column in batch.items()})
+        header = (
+            _escape_formulas(pd.Series(batch.columns, dtype="str")).tolist()
+            if number == 0
+            else False
+        )
+        safe = pd.DataFrame({name: _escape_formulas(column) for name, column in batch.items()})
         safe.to_csv(stream, index=False, header=header, lineterminator="\n")
 
 
-def _inert(column: pd.Series) -> Any:
-    """An apostrophe before text that a spreadsheet would run as a formula."""
+def _escape_formulas(column: pd.Series) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if column.dtype.kind != "O":
         return column
     text = column.astype("str")
