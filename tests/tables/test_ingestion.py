@@ -31,6 +31,8 @@ STORABLE = [
     case([" a", None, "b"], "category", "category", ["a", None, "b"]),
     case([1, 2], "Int64", "number"),
     case([1, None], "Int64", "number"),
+    case([2**60 + 1, None], "Int64", "category", [str(2**60 + 1), None]),
+    case([2**60 + 1, None], object, "category", [str(2**60 + 1), None]),
     case([0.1, None], "Float32", "number"),
     case([True, None], "boolean", "boolean"),
     case(["a", None], "string[python]", "category"),

@@ -67,7 +67,8 @@ def as_text(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.StringDtype):
         return column
     if column.dtype == object:
-        column = column.map(_nested_as_text)
+        # Not `map`, which turns integers with a missing value into floats, and rounds long ones.
+        column = pd.Series([*map(_nested_as_text, column)], column.index, object)
     return pd.Series(by_value(column, as_cell, "", object), column.index, "str")
 
 
