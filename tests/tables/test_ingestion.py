@@ -93,6 +93,12 @@ def test_a_frame_gives_the_cells_of_its_parquet_file(here, frame, kind, expected
     )
 
 
+def test_decimals_are_not_read_with_another_columns_decimal_comma():
+    frame = pd.DataFrame({"x": [Decimal("1.234"), Decimal("2.500")], "text": ["2,5", "3,5"]})
+    table, _ = type_cells(frame_cells(frame), Reading(), [])
+    assert table.to_dict("list") == {"x": [1.234, 2.5], "text": [2.5, 3.5]}
+
+
 @pytest.mark.parametrize(
     ("names", "expected"),
     [

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -137,7 +138,8 @@ def origin(name: str, lines: list[int], faults: list[str]) -> pd.MultiIndex:
 
 
 def as_cell(value: Any) -> str:
-    """Return a value as text. The float 1.234 gains a zero, so that it is not read as 1234."""
+    """Return a value as text. The number 1.234 gains a zero, so that it is not read as 1234."""
     text = as_label(value)
-    ambiguous = isinstance(value, float) and text[-4:-3] == "." and numbers.is_ambiguous(text)
+    three_decimals = isinstance(value, float | Decimal) and text[-4:-3] == "."
+    ambiguous = three_decimals and numbers.is_ambiguous(text)
     return text + "0" if ambiguous else text
