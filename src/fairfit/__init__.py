@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from fairfit.errors import UserError
 
 if TYPE_CHECKING:
+    from fairfit.api.reading import read_table
     from fairfit.predictor.storage import load
-    from fairfit.tables.reading import read_table
 
 __version__ = "0.1.0"
 __all__ = ["UserError", "load", "read_table"]
 
-_HOMES = {"load": "fairfit.predictor.storage", "read_table": "fairfit.tables.reading"}
+_HOMES = {"load": "fairfit.predictor.storage", "read_table": "fairfit.api.reading"}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,10 +6,15 @@ import pandera.pandas as pa
 from fairfit.config.params import Params
 from fairfit.errors import UserError, say
 from fairfit.files import Json
+from fairfit.report.reading import describe_note
 from fairfit.tables.cells import Cells
 from fairfit.tables.schema import Schema
 from fairfit.tables.validation import Validated, validate_cells
 from fairfit.wording import count
+
+
+def sentences(result: Validated) -> list[str]:
+    return [describe_note(note) for note in result.notes]
 
 
 def load_checks(path: str) -> pa.DataFrameSchema:
@@ -25,7 +30,8 @@ def validate(
 ) -> Validated:
     """Type the cells by the schema, and set aside the rows that break it or the user's checks."""
     result = validate_cells(Cells(cells, ingested["semicolons"]), schema, params.ingest, checks)
-    say("\n".join([f"Accepted {len(result.table):,} of {count(len(cells))}.", *result.notes[:10]]))
+    notes = map(describe_note, result.notes[:10])
+    say("\n".join([f"Accepted {len(result.table):,} of {count(len(cells))}.", *notes]))
     return result
 
 
