@@ -1,4 +1,4 @@
-"""The small language of `clean.filter` and `clean.derive`. It is interpreted, never run as code."""
+"""The expressions of `clean.filter` and `clean.derive`. They are interpreted, never executed."""
 
 import ast
 import operator
@@ -41,20 +41,24 @@ _MATHS: dict[str, np.ufunc] = {
     **{"round": np.rint, "min": np.minimum, "max": np.maximum},
 }
 _DATE_PARTS = ["year", "month", "day", "weekday", "hour"]
+_MAX_DAYS_FROM_EPOCH = 700_000  # a date beyond this becomes missing
+_SECONDS_PER_DAY = 86_400
 
 
 class _Value(NamedTuple):
     kind: Kind
-    data: Array  # floats with NaN for blank; for a category, text with None
+    data: Array  # floats, with NaN for missing; for a category, strings, with None
 
 
 class Expression:
+    """A parsed expression over columns. `setting` is the param that its errors name."""
+
     def __init__(self, text: str, setting: str) -> None:
         limits.refuse_past(limits.EXPRESSION_CHARACTERS, len(text), f"{setting}: characters")
         self._setting = f"{setting}: in {text!r}"
         self._quoted: dict[str, str] = {}
         try:
-            self._tree = ast.parse(f"({_QUOTED.sub(self._as_name, text)}\n)", mode="eval").body
+            self._tree = ast.parse(f"({_QUOTED.sub(self._placeholder, text)}\n)", mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._error(
                 "the syntax is wrong. Put `backticks` around names with spaces"
@@ -62,16 +66,18 @@ class Expression:
 
     @property
     def columns(self) -> list[str]:
+        """The names of the columns that the expression uses."""
         nodes = list(ast.walk(self._tree))
         functions = [node.func for node in nodes if isinstance(node, ast.Call)]
         names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in functions]
         return list(dict.fromkeys(self._quoted.get(name, name) for name in names))
 
     def evaluate(self, table: pd.DataFrame) -> pd.Series:
+        """Return the value for each row. Results that are not finite become missing."""
         require_columns(self.columns, table.columns, self._setting)
         try:
             with np.errstate(all="ignore"):
-                kind, data = self._value(self._tree, table)
+                kind, data = self._evaluate_node(self._tree, table)
         except (RecursionError, OverflowError):
             raise self._error("the nesting is too deep or a number too large") from None
         if kind == "category":
@@ -81,7 +87,8 @@ class Expression:
             return _as_dates(values)
         return values.astype("boolean") if kind == "boolean" else values
 
-    def _as_name(self, match: re.Match[str]) -> str:
+    def _placeholder(self, match: re.Match[str]) -> str:
+        """Return a Python name for a column in backticks, or a string literal unchanged."""
         if match[1] is None:
             return match[0]
         name = f"_quoted_{len(self._quoted)}"
@@ -91,9 +98,9 @@ class Expression:
     def _error(self, cause: str) -> UserError:
         return UserError(f"{self._setting}: {cause}.")
 
-    def _value(self, node: ast.AST, table: pd.DataFrame) -> _Value:
-        def of(child: ast.AST) -> _Value:
-            return self._value(child, table)
+    def _evaluate_node(self, node: ast.AST, table: pd.DataFrame) -> _Value:
+        def visit(child: ast.AST) -> _Value:
+            return self._evaluate_node(child, table)
 
         match node:
             case ast.Name(id=name):
@@ -107,28 +114,30 @@ class Expression:
                 kind: Kind = "boolean" if isinstance(number, bool) else "number"
                 return _Value(kind, np.full(len(table), float(number)))
             case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return _Value("number", -self._numbers(of(operand)))
+                return _Value("number", -self._numbers(visit(operand)))
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return _Value("boolean", 1 - self._truths(of(operand)))
+                return _Value("boolean", 1 - self._booleans(visit(operand)))
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
-                return self._arithmetic(of(left), op, of(right))
+                return self._arithmetic(visit(left), op, visit(right))
             case ast.BoolOp(op=op, values=values):
-                return _joined([self._truths(of(each)) for each in values], isinstance(op, ast.Or))
+                return _logical(
+                    [self._booleans(visit(each)) for each in values], isinstance(op, ast.Or)
+                )
             case ast.Compare(left=left, ops=[ast.In() | ast.NotIn() as op], comparators=[options]):
                 if not isinstance(options, ast.List | ast.Tuple) or not options.elts:
                     raise self._error("`in` needs a list, such as ['a', 'b']")
-                subject = of(left)
-                found = _joined(
-                    [self._compare(subject, ast.Eq(), of(o)) for o in options.elts], True
+                subject = visit(left)
+                found = _logical(
+                    [self._compare(subject, ast.Eq(), visit(o)) for o in options.elts], is_or=True
                 )
                 return found if isinstance(op, ast.In) else _Value("boolean", 1 - found.data)
             case ast.Compare(left=left, ops=ops, comparators=rest):
-                sides = [of(side) for side in (left, *rest)]
-                return _joined(list(map(self._compare, sides, ops, sides[1:])), either=False)
+                sides = [visit(side) for side in (left, *rest)]
+                return _logical(list(map(self._compare, sides, ops, sides[1:])), is_or=False)
             case ast.IfExp(test=test, body=body, orelse=otherwise):
-                return self._choose(self._truths(of(test)), of(body), of(otherwise))
+                return self._if_else(self._booleans(visit(test)), visit(body), visit(otherwise))
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-                return self._call(name, [of(argument) for argument in arguments])
+                return self._call(name, [visit(argument) for argument in arguments])
         raise self._error("only columns, values, arithmetic, conditions and functions are allowed")
 
     def _numbers(self, value: _Value) -> Array:
@@ -136,7 +145,7 @@ class Expression:
             raise self._error(f"a number is needed where there is a {value.kind}")
         return value.data
 
-    def _truths(self, value: _Value) -> Array:
+    def _booleans(self, value: _Value) -> Array:
         if value.kind != "boolean":
             raise self._error(f"a condition is needed where there is a {value.kind}")
         return value.data
@@ -144,10 +153,10 @@ class Expression:
     def _days(self, value: _Value) -> Array:
         if value.kind == "date":
             return value.data
-        moments = by_value(pd.Series(value.data), _iso_date, None, "M8[us]")
-        if np.isnat(moments).any():
+        dates = by_value(pd.Series(value.data), _iso_date, None, "M8[us]")
+        if np.isnat(dates).any():
             raise self._error("a date is needed, written as '2024-01-31'")
-        return as_floats(pd.Series(moments))
+        return as_floats(pd.Series(dates))
 
     def _arithmetic(self, left: _Value, op: ast.operator, right: _Value) -> _Value:
         apply = _ARITHMETIC[type(op)]
@@ -170,7 +179,7 @@ class Expression:
             raise self._error("compare with <, <=, >, >=, ==, != or in")
         return np.where(np.isnan(a) | np.isnan(b), np.nan, _ORDERINGS[type(op)](a, b))
 
-    def _choose(self, test: Array, yes: _Value, no: _Value) -> _Value:
+    def _if_else(self, test: Array, yes: _Value, no: _Value) -> _Value:
         if yes.kind != no.kind:
             yes, no = _Value("number", self._numbers(yes)), _Value("number", self._numbers(no))
         blank: Any = None if yes.kind == "category" else np.nan
@@ -187,8 +196,8 @@ class Expression:
             return _Value("number", _MATHS[name](*map(self._numbers, arguments)))
         if name == "blank":
             return _Value("boolean", pd.isna(arguments[0].data).astype(float))
-        moments = _as_dates(pd.Series(self._days(arguments[0])))
-        return _Value("number", as_floats(getattr(moments.dt, name)))
+        dates = _as_dates(pd.Series(self._days(arguments[0])))
+        return _Value("number", as_floats(getattr(dates.dt, name)))
 
 
 def _iso_date(value: Any) -> Any:
@@ -197,12 +206,12 @@ def _iso_date(value: Any) -> Any:
 
 
 def _as_dates(days: pd.Series) -> pd.Series:
-    seconds = (days.where(days.abs() < 700_000) * 86_400).round()
+    seconds = (days.where(days.abs() < _MAX_DAYS_FROM_EPOCH) * _SECONDS_PER_DAY).round()
     return pd.to_datetime(seconds.astype("Int64"), unit="s").astype("M8[us]")
 
 
-def _joined(truths: list[Array], either: bool) -> _Value:
-    """`or` and `and`, unknown only where a blank could change the answer."""
-    settled = reduce(operator.or_, [truth == either for truth in truths])
-    unknown = reduce(operator.or_, [np.isnan(truth) for truth in truths])
-    return _Value("boolean", np.where(settled, either, np.where(unknown, np.nan, not either)))
+def _logical(operands: list[Array], is_or: bool) -> _Value:
+    """Return the `or` or the `and` of the operands, missing where a missing one could change it."""
+    settled = reduce(operator.or_, [operand == is_or for operand in operands])
+    unknown = reduce(operator.or_, [np.isnan(operand) for operand in operands])
+    return _Value("boolean", np.where(settled, is_or, np.where(unknown, np.nan, not is_or)))

@@ -1,4 +1,4 @@
-"""Columns that tell rows apart rather than describe them."""
+"""Finding row counters and identifiers, which tell rows apart but do not describe them."""
 
 import re
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import all_whole, sample_rows
+from fairfit.preparation.exclusions import Exclusion
 from fairfit.tables.labels import name_words
 from fairfit.tables.profiles import kind_of
 
@@ -19,11 +20,36 @@ _PEOPLE = (
     "|respondent|participant"
 )
 _RECORDS = r"p|hh|household|passenger|order|case|record|row|loan|session|transaction|item|product"
-_SCALES = {"age", "year", "month", "week", "day", "hour", "time", "period", "dose"}
+_TIME_AND_DOSE_WORDS = {"age", "year", "month", "week", "day", "hour", "time", "period", "dose"}
+_MEASUREMENT = r"-?\d+([.:]\d+| ?[a-zA-Z°]{1,4}\b)(?![-\w])"  # 12:30, 1.5, 20 kg
+
+_SAMPLE_ROWS = 50_000
+
+# Row counters
+_MIN_COUNTER_ROWS = 5
+_MIN_INCREMENT_SHARE = 0.9  # of the rows, that are one more than the row before
+_QUICK_CHECK_ROWS = 50  # a repeat among these saves scanning the whole column
+_MIN_COUNTER_DISTINCT_SHARE = 0.999
+_MAX_START = 0.002  # how far above 1 a counter may start, as a share of its range
+_MAX_NAMED_START = 0.1  # the same, for a column that is named as a counter
+_MAX_RANGE_PER_ROW = 1.05  # above 1, because rows may have been removed
+
+# Identifiers
+_MIN_ID_VALUES = 10
+_MIN_ID_DISTINCT_SHARE = 0.95  # for a column that is not named as an id
+_MAX_ROWS_PER_ID = 5
+_HIGH_CARDINALITY = 100
+_MAX_ROWS_PER_HIGH_CARDINALITY_ID = 50
+_MEASUREMENT_SAMPLE_ROWS = 200
+_MIN_MEASUREMENT_SHARE = 0.9  # of the values, for a column of strings to be a measurement
+
+# Entities with several rows
+_MIN_ENTITIES = 20
+_MIN_ROWS_PER_ENTITY = 3  # on average
 
 
-def distinct_rows(table: pd.DataFrame, most: int = 50_000) -> pd.DataFrame:
-    """A sample with each repeated row once, whatever row counters say."""
+def distinct_rows(table: pd.DataFrame, most: int = _SAMPLE_ROWS) -> pd.DataFrame:
+    """Return a sample of at most `most` rows, without duplicates. Row counters are ignored."""
     sample = table.iloc[sample_rows(len(table), most)].reset_index(drop=True)
     content = [name for name in sample if not is_counter(sample[name])]
     return sample.drop_duplicates(content or None)
@@ -41,79 +67,93 @@ def named_as_id(name: str) -> bool:
 
 
 def is_counter(values: pd.Series) -> bool:
-    """Whole numbers that count the rows, though some may since have been removed or shuffled."""
-    if len(values) < 5 or values.dtype.kind not in "iuf":
+    """Return whether the values number the rows, which may since have been filtered or shuffled."""
+    if len(values) < _MIN_COUNTER_ROWS or values.dtype.kind not in "iuf":
         return False
     words = name_words(str(values.name)) or ["unnamed"]
-    called_so = _COUNTER_NAME.fullmatch(" ".join(words))
-    # It may start again where tables were joined.
-    if called_so and (values.diff() == 1).mean() > 0.9:
+    named_as_counter = _COUNTER_NAME.fullmatch(" ".join(words))
+    # A counter restarts where tables were concatenated.
+    if named_as_counter and (values.diff() == 1).mean() > _MIN_INCREMENT_SHARE:
         return True
-    if not values.head(50).is_unique:
+    if not values.head(_QUICK_CHECK_ROWS).is_unique:
         return False
-    if values.hasnans or not holds_whole_numbers(values) or values.nunique() < 0.999 * len(values):
+    if values.hasnans or not holds_whole_numbers(values):
+        return False
+    if values.nunique() < _MIN_COUNTER_DISTINCT_SHARE * len(values):
         return False
     name, span = str(values.name), values.max() - values.min() + 1
-    if called_so:
-        return bool(values.min() <= 0.1 * span + 1 or values.is_monotonic_increasing)
-    from_the_start = 0 <= values.min() <= 1 + 0.002 * span
+    if named_as_counter:
+        return bool(values.min() <= _MAX_NAMED_START * span + 1 or values.is_monotonic_increasing)
+    starts_low = 0 <= values.min() <= 1 + _MAX_START * span
     numbered = named_as_id(name) or words[-1] in _WEAK_ID_WORDS
-    in_order = from_the_start and values.is_monotonic_increasing and _SCALES.isdisjoint(words)
-    return bool((in_order or (numbered and from_the_start)) and span <= 1.05 * len(values))
+    in_order = values.is_monotonic_increasing and _TIME_AND_DOSE_WORDS.isdisjoint(words)
+    dense = span <= _MAX_RANGE_PER_ROW * len(values)
+    return bool(starts_low and dense and (in_order or numbered))
 
 
 def is_identifier(values: pd.Series) -> bool:
-    """Judged on distinct rows. A measurement whose values all differ is not an identifier."""
+    """Return whether the values, taken from distinct rows, identify rows or entities.
+
+    A measurement whose values all differ is not an identifier.
+    """
     present, name = values.dropna(), str(values.name)
     whole = holds_whole_numbers(present)
     distinct = present.nunique()
-    if distinct < 10 or not (whole or kind_of(present) == "category"):
+    if distinct < _MIN_ID_VALUES or not (whole or kind_of(present) == "category"):
         return False
     words = name_words(name) or [""]
-    of_people = re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words))
-    if of_people and (whole or distinct >= 20):
+    named_as_person = re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words))
+    if named_as_person and (whole or distinct >= _MIN_ENTITIES):
         return True
     if named_as_id(name):
-        # Few things with many rows each, such as shops, are categories to learn about.
-        return bool(distinct >= len(present) / (50 if distinct >= 100 else 5))
-    if distinct < 0.95 * len(present):
+        # A few entities with many rows each, such as shops, make a useful categorical feature.
+        many = distinct >= _HIGH_CARDINALITY
+        max_rows_per_id = _MAX_ROWS_PER_HIGH_CARDINALITY_ID if many else _MAX_ROWS_PER_ID
+        return bool(distinct >= len(present) / max_rows_per_id)
+    if distinct < _MIN_ID_DISTINCT_SHARE * len(present):
         return False
     if not whole:
-        # Times of day, durations and amounts with units hold information, however they differ.
-        measured = present.head(200).str.match(r"-?\d+([.:]\d+| ?[a-zA-Z°]{1,4}\b)(?![-\w])")
-        return bool(measured.mean() < 0.9)
+        # Times, durations and quantities with units are informative even if all are distinct.
+        measured = present.head(_MEASUREMENT_SAMPLE_ROWS).str.match(_MEASUREMENT)
+        return bool(measured.mean() < _MIN_MEASUREMENT_SHARE)
     return words[-1] in _WEAK_ID_WORDS
 
 
 def content_columns(table: pd.DataFrame, target: str) -> list[str]:
+    """Return the names of all columns but the target and row counters."""
     return [name for name in table if name != target and not is_counter(table[name])]
 
 
-def find_identifiers(table: pd.DataFrame, names: list[str]) -> dict[str, str]:
-    """The counters and identifiers among `names`, each with what it is."""
+def find_identifiers(table: pd.DataFrame, names: list[str]) -> dict[str, Exclusion]:
+    """Return an exclusion for each row counter and identifier among `names`."""
     sample = distinct_rows(table)
     found = {}
     for name in names:
-        if is_counter(table[name]) or (len(table) <= 50_000 and is_counter(sample[name])):
-            found[name] = "a row counter"
+        if is_counter(table[name]) or (len(table) <= _SAMPLE_ROWS and is_counter(sample[name])):
+            found[name] = Exclusion("row_counter")
         elif is_identifier(sample[name]):
-            found[name] = "an identifier: it names rows and does not describe them"
+            found[name] = Exclusion("identifier")
     return found
 
 
 def ranked_identifiers(table: pd.DataFrame, names: list[str]) -> list[str]:
-    """The columns that could name a row in predictions, those that are called an id first."""
+    """Return the columns that could identify a row in predictions, those named as an id first."""
     found = find_identifiers(table, names)
     usable = [name for name in found if named_as_id(name) or not is_counter(table[name])]
     return sorted(usable, key=lambda name: not named_as_id(name))
 
 
-def may_name_things(values: pd.Series) -> bool:
-    """Whether a feature may stand for things with several rows each, such as machines: it is called
-    an id, or each of its many values has its rows in one run, as in a panel."""
+def may_identify_entities(values: pd.Series) -> bool:
+    """Return whether a feature may identify entities with several rows each, such as machines.
+
+    It has many values, and is named as an id or has each value's rows together, as in panel data.
+    """
     name, codes = str(values.name), values.factorize()[0]
-    things = codes.max() + 1
-    if things < 20 or not (kind_of(values) == "category" or holds_whole_numbers(values)):
+    entities = codes.max() + 1
+    if entities < _MIN_ENTITIES:
         return False
-    in_runs = (np.diff(codes) != 0).sum() < things <= len(codes) / 3
-    return named_as_id(name) or (bool(in_runs) and _SCALES.isdisjoint(name_words(name)))
+    if kind_of(values) != "category" and not holds_whole_numbers(values):
+        return False
+    contiguous = (np.diff(codes) != 0).sum() < entities <= len(codes) / _MIN_ROWS_PER_ENTITY
+    panel = bool(contiguous) and _TIME_AND_DOSE_WORDS.isdisjoint(name_words(name))
+    return named_as_id(name) or panel

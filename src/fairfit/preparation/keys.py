@@ -1,4 +1,4 @@
-"""Guessing `split.key`: the columns that make two rows the same case."""
+"""Guessing `split.key`: the columns that identify the entity a row belongs to."""
 
 import math
 
@@ -10,92 +10,128 @@ from fairfit.preparation.identifiers import content_columns, holds_whole_numbers
 from fairfit.preparation.units import row_hashes
 from fairfit.tables.profiles import kind_of
 
-_LEAST_THINGS = 40
+_MIN_ID_PRESENT_SHARE = 0.9
+_MAX_DUPLICATE_SHARE = 0.01  # of the rows; with more, a unique id would separate duplicates
+_MIN_TIMESTAMP_DISTINCT_SHARE = 0.95
+
+# One grouping nested in a coarser one
+_MAX_STRADDLING_SHARE = 0.02  # of the finer groups, that span several coarser ones
+_MAX_COARSER_RATIO = 0.8  # coarser groups per finer group
+
+# Rows that are equal by chance
+_MIN_DISTINCT_ROWS = 20  # with fewer, any duplicates are put down to chance
+_MIN_MEAN_REPEATS = 3  # rows per distinct row
+_MAX_COMBINATIONS_PER_ROW = 20  # possible combinations of values per distinct row
+_MAX_COMBINED_COLUMNS = 50
+
+# Entities with one label each
+_MIN_ENTITIES = 40
+_MAX_ENTITY_SHARE = 0.05  # of the rows, that one entity may hold
+_MIN_REPEATED_ENTITY_SHARE = 0.7  # of the rows, that belong to entities with several rows
+_MIN_EXPECTED_CONFLICTS = 20  # rows whose label would differ from their group's by chance
+_MAX_CONFLICT_RATIO = 0.02  # observed conflicts per expected conflict
+_MAX_LABEL_AUTOCORRELATION = 0.7  # between entities with consecutive numbers
 
 
 def choose_key(table: pd.DataFrame, target: str, ids: list[str]) -> tuple[list[str], bool]:
-    """The columns that make two rows the same case, and whether such rows must stay together.
+    """Return the key's columns, and whether rows with equal keys must stay together in a split.
 
     `ids` are the identifiers to choose from, the best first.
     """
     content = content_columns(table, target)
     table = table.reset_index(drop=True)
     labels = table[target].factorize(sort=True, use_na_sentinel=False)[0]
-    ids = [name for name in ids if name in content and table[name].notna().mean() > 0.9]
-    described = _without_stamps(table[[name for name in content if name not in ids]], labels)
-    copies = table.duplicated(described or None).to_numpy()
-    by_chance = bool(described) and _alike_by_chance(table[described], copies)
+    ids = [n for n in ids if n in content and table[n].notna().mean() > _MIN_ID_PRESENT_SHARE]
+    features = _without_timestamps(table[[name for name in content if name not in ids]], labels)
+    duplicated = table.duplicated(features or None).to_numpy()
+    by_chance = bool(features) and _duplicated_by_chance(table[features], duplicated)
 
-    things = [name for name in ids if not table[name].dropna().is_unique]
+    groupings = [name for name in ids if not table[name].dropna().is_unique]
     if not by_chance:
-        own = ~copies & table[target].notna().to_numpy()
-        labelled = [name for name in described if _has_a_label_each(table[name][own], labels[own])]
-        things += sorted(labelled, key=lambda name: -table[name].nunique())
-    if things:
-        return [widest(table, things)], True
-    if ids and (by_chance or copies.mean() <= 0.01):
+        rows = ~duplicated & table[target].notna().to_numpy()
+        entities = [n for n in features if _has_one_label_per_entity(table[n][rows], labels[rows])]
+        groupings += sorted(entities, key=lambda name: -table[name].nunique())
+    if groupings:
+        return [coarsest_grouping(table, groupings)], True
+    if ids and (by_chance or duplicated.mean() <= _MAX_DUPLICATE_SHARE):
         return ids[:1], True
-    return described, not by_chance
+    return features, not by_chance
 
 
-def widest(table: pd.DataFrame, names: list[str]) -> str:
-    """The first of these columns, or one whose things hold its things, as customers hold orders."""
+def coarsest_grouping(table: pd.DataFrame, names: list[str]) -> str:
+    """Return the coarsest grouping column.
+
+    A later column replaces an earlier one only if the earlier is nested in it, as orders are in
+    customers.
+    """
     chosen = names[0]
     for name in names[1:]:
-        within = table[name].groupby(table[chosen].to_numpy()).nunique()
-        if (within > 1).mean() <= 0.02 and table[name].nunique() < 0.8 * len(within):
+        parents = table[name].groupby(table[chosen].to_numpy()).nunique()
+        nested = (parents > 1).mean() <= _MAX_STRADDLING_SHARE
+        if nested and table[name].nunique() < _MAX_COARSER_RATIO * len(parents):
             chosen = name
     return chosen
 
 
-def _alike_by_chance(table: pd.DataFrame, copies: Array) -> bool:
-    """In a small table of categories, equal rows are different cases that happen to look alike."""
-    distinct = len(table) - int(copies.sum())
-    possible = math.prod(table[name].nunique(dropna=False) for name in table.columns[:50])
-    return distinct < min(20, len(table)) or (
-        distinct < len(table) / 3 and possible < 20 * distinct
+def _duplicated_by_chance(table: pd.DataFrame, duplicated: Array) -> bool:
+    """Return whether so few rows are possible that different entities would have equal ones."""
+    distinct = len(table) - int(duplicated.sum())
+    combinations = math.prod(
+        table[name].nunique(dropna=False) for name in table.columns[:_MAX_COMBINED_COLUMNS]
+    )
+    return distinct < min(_MIN_DISTINCT_ROWS, len(table)) or (
+        distinct < len(table) / _MIN_MEAN_REPEATS
+        and combinations < _MAX_COMBINATIONS_PER_ROW * distinct
     )
 
 
-def _without_stamps(table: pd.DataFrame, labels: Array) -> list[str]:
-    """The names, less any time stamp that is all that tells the copies of a row apart."""
-    stamps = [
-        n for n in table if kind_of(table[n]) == "date" and table[n].nunique() > 0.95 * len(table)
+def _without_timestamps(table: pd.DataFrame, labels: Array) -> list[str]:
+    """Return the column names, without the timestamps if only they tell duplicate rows apart."""
+    timestamps = [
+        name
+        for name in table
+        if kind_of(table[name]) == "date"
+        and table[name].nunique() > _MIN_TIMESTAMP_DISTINCT_SHARE * len(table)
     ]
-    rest = [name for name in table if name not in stamps]
-    if not (stamps and rest):
+    rest = [name for name in table if name not in timestamps]
+    if not (timestamps and rest):
         return list(table)
-    codes = pd.factorize(row_hashes(table, rest))[0]
-    by_chance = _alike_by_chance(table[rest], pd.Series(codes).duplicated().to_numpy())
-    return rest if not by_chance and _labels_agree(codes, labels) else list(table)
+    groups = pd.factorize(row_hashes(table, rest))[0]
+    by_chance = _duplicated_by_chance(table[rest], pd.Series(groups).duplicated().to_numpy())
+    return rest if not by_chance and _labels_agree(groups, labels) else list(table)
 
 
-def _first_labels(codes: Array, labels: Array) -> Array:
-    first: Array = labels[np.unique(codes, return_index=True)[1]]
+def _first_labels(groups: Array, labels: Array) -> Array:
+    """Return the label of each group's first row."""
+    first: Array = labels[np.unique(groups, return_index=True)[1]]
     return first
 
 
-def _labels_agree(codes: Array, labels: Array) -> bool:
-    """Whether rows with one code have one label, where by chance many would not."""
-    chance_to_differ = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
-    expected = chance_to_differ * (len(codes) - codes.max() - 1)
-    differ = (labels != _first_labels(codes, labels)[codes]).sum()
-    return bool(expected >= 20 and differ <= 0.02 * expected)
+def _labels_agree(groups: Array, labels: Array) -> bool:
+    """Return whether the rows of a group share a label, where by chance many would not."""
+    gini_impurity = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
+    expected = gini_impurity * (len(groups) - groups.max() - 1)
+    conflicts = (labels != _first_labels(groups, labels)[groups]).sum()
+    return bool(expected >= _MIN_EXPECTED_CONFLICTS and conflicts <= _MAX_CONFLICT_RATIO * expected)
 
 
-def _has_a_label_each(values: pd.Series, labels: Array) -> bool:
-    """Whether a column, whatever its name, is for things with several rows and one label, such as
-    people who are asked each year. With a thing on both sides, a model would recall its label."""
+def _has_one_label_per_entity(values: pd.Series, labels: Array) -> bool:
+    """Return whether the values identify entities that have several rows and one label.
+
+    People surveyed each year are an example. If one had both training and test rows, a model
+    could memorize the label.
+    """
     numeric = holds_whole_numbers(values)
     if not numeric and kind_of(values) != "category":
         return False
-    codes = values.factorize(sort=numeric)[0]
-    codes, labels = codes[codes >= 0], labels[codes >= 0]
-    sizes = np.bincount(codes)
-    small_and_repeated = (sizes > 1) & (sizes <= len(values) / 20)
-    if len(sizes) < _LEAST_THINGS or sizes[small_and_repeated].sum() < 0.7 * len(values):
+    groups = values.factorize(sort=numeric)[0]
+    groups, labels = groups[groups >= 0], labels[groups >= 0]
+    sizes = np.bincount(groups)
+    repeated = sizes[(sizes > 1) & (sizes <= _MAX_ENTITY_SHARE * len(values))]
+    if len(sizes) < _MIN_ENTITIES or repeated.sum() < _MIN_REPEATED_ENTITY_SHARE * len(values):
         return False
-    # Where near numbers have like labels, the number is a measure that the label follows.
-    return _labels_agree(codes, labels) and not (
-        numeric and pd.Series(_first_labels(codes, labels)).rank().autocorr() > 0.7
+    # If close numbers have similar labels, the column is a measurement that predicts the label.
+    return _labels_agree(groups, labels) and not (
+        numeric
+        and pd.Series(_first_labels(groups, labels)).rank().autocorr() > _MAX_LABEL_AUTOCORRELATION
     )
