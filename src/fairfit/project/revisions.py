@@ -1,6 +1,5 @@
 """The results of a commit, an experiment or the workspace: from the cache, a remote, or rebuilt."""
 
-import hashlib
 import os
 import shutil
 from contextlib import suppress
@@ -18,6 +17,7 @@ from fairfit.files import Json, load_json, load_text, save_text
 from fairfit.predictor.storage import load
 from fairfit.preparation.splitting import table_sides
 from fairfit.project.requirements import require_pinned_version, requirements_text
+from fairfit.project.staleness import changes_since_lock
 from fairfit.project.tools import dvc, dvc_repo, git, git_file, git_root
 from fairfit.tables.sources import is_url
 
@@ -56,7 +56,7 @@ class Revision:
         return found
 
     def hashes(self) -> dict[str, str]:
-        """Of every file that a stage depended on."""
+        """Return the MD5 of every dependency in dvc.lock, by path."""
         stages = _yaml(self.folder / "dvc.lock")["stages"].values()
         return {dep["path"]: dep.get("md5", "") for stage in stages for dep in stage["deps"]}
 
@@ -66,6 +66,7 @@ def _yaml(path: Path) -> Any:
 
 
 def open_revision(name: str, scratch: Path) -> Revision:
+    """Return a revision's results under `scratch`, rebuilt if they are missing or stale."""
     from dvc.exceptions import DvcException
     from dvc.scm import resolve_rev
 
@@ -79,7 +80,7 @@ def open_revision(name: str, scratch: Path) -> Revision:
             for path in _RESULTS:  # fails where neither the cache nor a remote has one
                 (revision.folder / path).parent.mkdir(parents=True, exist_ok=True)
                 repo.dvcfs.get_file(f"/{(here / path).as_posix()}", str(revision.folder / path))
-            if commit is None or _is_current(revision, commit):
+            if commit is None or not changes_since_lock(repo):
                 return revision
     with dvc_repo() as repo:
         with suppress(OSError, DvcException):
@@ -87,26 +88,8 @@ def open_revision(name: str, scratch: Path) -> Revision:
         return _rebuilt(name, commit, scratch, repo.cache.local_cache_dir)
 
 
-def _is_current(revision: Revision, commit: str) -> bool:
-    """Whether the revision's dvc.lock was made from its own params, schema, scripts and data."""
-    params, stages = (
-        _yaml(revision.folder / "params.yaml"),
-        _yaml(revision.folder / "dvc.lock")["stages"],
-    )
-    used = [stage.get("params", {}).get("params.yaml", {}) for stage in stages.values()]
-    if any(params.get(section) != values for each in used for section, values in each.items()):
-        return False
-    for path, md5 in revision.hashes().items():
-        if path.endswith((".py", ".yaml", ".txt")) and not path.startswith("data/"):
-            if hashlib.md5(git_file(commit, path) or b"", usedforsecurity=False).hexdigest() != md5:
-                return False
-        elif (pointer := git_file(commit, f"{path}.dvc")) and md5.encode() not in pointer:
-            return False
-    return True
-
-
 def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revision:
-    """Run the pipeline in a clone that shares this repository's cache."""
+    """Return the results of running the pipeline in a clone that shares this repository's cache."""
     say(f"The results of {name} are not at hand, so they are being rebuilt.", aside=True)
     root, clone = git_root() or Path.cwd(), scratch / "clone"
     folder = clone / Path.cwd().relative_to(root)
@@ -142,7 +125,10 @@ def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revisi
 
 
 def _borrow_source(source: str, folder: Path) -> None:
-    """The workspace's copy may be the right version. If it is not, its .dvc file will change."""
+    """Copy the workspace's data into a clone that lacks it.
+
+    If it is the wrong version, its .dvc file will change, which the caller checks.
+    """
     wanted = folder / source
     if not is_url(source) and not wanted.exists() and Path(source).exists():
         (shutil.copytree if Path(source).is_dir() else shutil.copyfile)(source, wanted)
