@@ -1,5 +1,6 @@
 """Calling git and DVC."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -36,6 +37,7 @@ def git(*arguments: str, folder: Path = Path()) -> str:
 
 
 def git_file(commit: str, path: str) -> bytes | None:
+    """Return a file's content at a commit, or None if the commit lacks it."""
     done = subprocess.run(["git", "cat-file", "blob", f"{commit}:./{path}"], capture_output=True)
     return None if done.returncode else done.stdout
 
@@ -51,7 +53,7 @@ def git_root() -> Path | None:
 
 
 def dvc_root() -> Path | None:
-    """The DVC repository that this folder is in, within its git repository."""
+    """Return the root of the enclosing DVC repository, looking no higher than the git root."""
     for folder in (Path.cwd(), *Path.cwd().parents):
         if (folder / ".dvc").is_dir():
             return folder
@@ -62,17 +64,19 @@ def dvc_root() -> Path | None:
 
 @contextmanager
 def dvc_repo() -> Iterator[Any]:
-    """DVC in this process, quietly, with its errors as ours."""
-    import logging
-
+    """Yield the DVC repository, with its logging silenced and its errors raised as `UserError`."""
     from dvc.exceptions import DvcException
     from dvc.repo import Repo
     from scmrepo.exceptions import SCMError
 
-    logging.getLogger("dvc").setLevel(logging.CRITICAL)
+    logger = logging.getLogger("dvc")
+    level = logger.level  # read after the imports, because importing DVC sets it
+    logger.setLevel(logging.CRITICAL)
     try:
         with Repo() as repo:
             repo.scm_context.quiet = True
             yield repo
     except (DvcException, SCMError) as error:
         raise UserError(f"DVC: {error}") from error
+    finally:
+        logger.setLevel(level)
