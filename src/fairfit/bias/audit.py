@@ -12,10 +12,10 @@ from fairfit.errors import UserError, require_columns, some
 from fairfit.evidence.evaluation import scores_with_intervals
 from fairfit.files import Json
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import find_identifiers
-from fairfit.preparation.keys import widest
+from fairfit.preparation.keys import coarsest_grouping
 from fairfit.preparation.plan import with_derived
+from fairfit.preparation.sensitive import propose_sensitive
 from fairfit.preparation.units import row_hashes
 from fairfit.tables.cells import with_columns
 from fairfit.tables.profiles import kind_of
@@ -38,7 +38,7 @@ def audit_source(
     require_columns([target], table.columns, "--target")
     require_columns(settings.sensitive, table.columns, "--sensitive")
     require_columns([id_column], table.columns, "--id")
-    if not settings.sensitive and (proposed := likely_sensitive(table, target)):
+    if not settings.sensitive and (proposed := propose_sensitive(table, target)):
         settings = settings.model_copy(update={"sensitive": proposed})
         notes.append(f"Sensitive columns, proposed from their names: {some(proposed, 10)}.")
     needed = [target] if isinstance(subject, Predictor) else [target, subject.column]
@@ -97,7 +97,7 @@ def _units(table: pd.DataFrame, named: str | None, ids: list[str], notes: list[s
     rows = np.arange(len(table), dtype=np.uint64)
     if not (named or found):
         return rows
-    name = named or widest(table, found)
+    name = named or coarsest_grouping(table, found)
     if not table[name].dropna().is_unique:
         notes.append(f"Rows with the same {name} count as one case. --id names another column.")
     return np.where(table[name].isna(), rows, row_hashes(table, [name]))

@@ -16,7 +16,7 @@ from fairfit.errors import UserError, require_columns
 from fairfit.files import Json
 from fairfit.metrics.scores import Outcomes
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.groups import groups_of
+from fairfit.preparation.sensitive import subgroup_labels
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def check_bias(scored: Scored, settings: BiasCheck, predictor: Predictor | None 
     """With the model itself at hand, it is also asked about rows that are changed or made up."""
     table, outcomes, units = scored.table, scored.outcomes, scored.units
     require_columns(settings.sensitive, table.columns, "bias_check.sensitive")
-    labels = {name: groups_of(table[name]) for name in settings.sensitive}
+    labels = {name: subgroup_labels(table[name]) for name in settings.sensitive}
     kinds = {name: text.identity_kinds(settings, table[name]) for name in scored.texts}
     mentioned: list[Group] = [
         each for n in scored.texts for each in text.mention_groups(n, table[n], kinds[n])

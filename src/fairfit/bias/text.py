@@ -18,7 +18,7 @@ from fairfit.files import Json
 from fairfit.metrics.decisions import answers_of
 from fairfit.metrics.scores import Outcomes, score
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.identities import ALSO_COLOURS, FORMS, KINDS, are_colours, pattern_of
+from fairfit.preparation.identities import ALSO_COLOURS, FORMS, KINDS, are_colours, term_pattern
 from fairfit.tables.cells import with_columns
 from fairfit.tables.labels import Spellings
 from fairfit.wording import figure
@@ -60,7 +60,7 @@ def mention_groups(name: str, texts: pd.Series, kinds: Mapping[str, list[str]]) 
     }
     if not term_of:
         return []
-    pattern, rows = pattern_of(term_of), defaultdict(list)
+    pattern, rows = term_pattern(term_of), defaultdict(list)
     for row, text in enumerate(texts.fillna("").tolist()):
         terms = {term_of[form] for form in pattern.findall(text.lower())}
         for term in [*terms, "an identity"] if terms else ():
@@ -116,7 +116,7 @@ def identity_swaps(
     for kind, terms in kinds.items():
         neutral = [sentence.format(term) for term in terms for sentence in SENTENCES]
         settings = {"neutral sentences": _scores(predictor, predictor.typical(1), column, neutral)}
-        pattern = pattern_of(terms)
+        pattern = term_pattern(terms)
         real = np.flatnonzero([bool(pattern.search(text)) for text in lowered.tolist()])[
             :_REAL_ROWS
         ]

@@ -14,7 +14,7 @@ from fairfit.metrics.intervals import Estimate, estimates
 from fairfit.metrics.scores import METRICS
 from fairfit.models.fitting import refit
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.identifiers import may_name_things
+from fairfit.preparation.identifiers import may_identify_entities
 from fairfit.preparation.splitting import Sides, cut_time, past_and_future, stable_sides
 from fairfit.preparation.units import units_of
 from fairfit.tables.labels import name_words
@@ -61,7 +61,7 @@ class HarderSplits:
         if self.split.group or self.split.method in ("time", "given"):
             return None
         features = (name for name in leaned_on if [name] != self.predictor.plan.key)
-        column = next((name for name in features if may_name_things(self.train[name])), None)
+        column = next((name for name in features if may_identify_entities(self.train[name])), None)
         if column is None:
             return None
         grouped = self.split.model_copy(update={"group": column})

@@ -5,9 +5,9 @@ import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.errors import require_columns
-from fairfit.preparation.groups import groups_of
-from fairfit.preparation.identities import all_forms, mentions
+from fairfit.preparation.identities import all_forms, count_mentions
 from fairfit.preparation.plan import Plan
+from fairfit.preparation.sensitive import subgroup_labels
 
 
 def balancing_weights(
@@ -22,9 +22,9 @@ def balancing_weights(
     if not columns:
         return np.ones(len(table))
     parts = [
-        mentions(table[name], all_forms(terms)).clip(max=3)
+        count_mentions(table[name], all_forms(terms)).clip(max=3)
         if plan.kinds.get(name) == "text"
-        else groups_of(table[name])
+        else subgroup_labels(table[name])
         for name in columns
     ]
     weights = pd.Series(plan.weights(table))

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fairfit.preparation.identities import pattern_of
+from fairfit.preparation.identities import term_pattern
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:'\w+)?|[!?*$%]")
 _MOST_TERMS = 100_000
@@ -64,7 +64,7 @@ def learn_vocabulary(texts: pd.Series, with_pieces: bool, masked: list[str]) -> 
 def _words(texts: Iterable[str], masked: list[str]) -> list[list[str]]:
     lowered = (text.lower().replace("\u2019", "'") for text in texts)
     if masked:
-        pattern = pattern_of(masked)
+        pattern = term_pattern(masked)
         lowered = (pattern.sub(MASK, text) for text in lowered)
     return [_WORD.findall(text) for text in lowered]
 

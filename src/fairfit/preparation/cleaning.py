@@ -7,9 +7,10 @@ import pandas as pd
 
 from fairfit.config.params import Params
 from fairfit.errors import UserError, require_columns, some
+from fairfit.preparation.exclusions import Exclusion
 from fairfit.preparation.expressions import Expression
 from fairfit.preparation.identifiers import content_columns, distinct_rows, find_identifiers
-from fairfit.preparation.leaks import find_leaks
+from fairfit.preparation.leaks import find_classification_leaks, find_regression_leaks
 from fairfit.preparation.plan import Plan, sources_of, truth_of, with_derived
 from fairfit.preparation.targets import target_classes
 from fairfit.tables.profiles import kind_of
@@ -141,6 +142,24 @@ def _without(
     return table[~unusable]
 
 
+def _worded(found: dict[str, Exclusion]) -> dict[str, str]:
+    def sentence(each: Exclusion) -> str:
+        label = "zero" if each.label is None else repr(each.label)
+        columns = some(each.columns, 8)
+        return {
+            "row_counter": "a row counter",
+            "identifier": "an identifier: it names rows and does not describe them",
+            "target_copy": "a leak: it is a copy of the target, or determines it almost exactly",
+            "target_bins": "a leak: it is the target cut into bands",
+            "telling_pattern": f"a leak: its being {each.pattern} tells whether the target"
+            f" is {label}",
+            "target_sum": f"a leak: {columns} add up to the target",
+            "target_product": f"a leak: the target is a product or ratio of {columns}",
+        }[each.reason]
+
+    return {name: sentence(each) for name, each in found.items()}
+
+
 def _exclusions(
     whole: pd.DataFrame,
     table: pd.DataFrame,
@@ -161,10 +180,17 @@ def _exclusions(
         elif table[name].nunique(dropna=False) == 1:
             excluded[name] = "wholly blank" if table[name].isna().all() else "constant"
     nameable = [name for name in judged if name not in excluded and kinds[name] != "text"]
-    excluded |= find_identifiers(whole, [name for name in nameable if name != params.split.time])
+    excluded |= _worded(
+        find_identifiers(whole, [name for name in nameable if name != params.split.time])
+    )
     sample = distinct_rows(table, 20_000)
     suspects = {name: kinds[name] for name in judged if name not in excluded}
-    excluded |= find_leaks(sample, suspects, truth_of(sample[params.task.target], classes), classes)
+    y = truth_of(sample[params.task.target], classes)
+    excluded |= _worded(
+        find_classification_leaks(sample, suspects, y, classes)
+        if classes
+        else find_regression_leaks(sample, suspects, y)
+    )
     leaks = {name for name, reason in excluded.items() if reason.startswith("a leak")}
     for name in suspects.keys() - excluded.keys():
         if used := leaks.intersection(sources_of([name], params.clean.derive)):

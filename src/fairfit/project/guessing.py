@@ -9,9 +9,9 @@ from fairfit.config.params import Ingest, Params
 from fairfit.errors import UserError, require_columns, some
 from fairfit.files import Json
 from fairfit.preparation.cleaning import clean_table
-from fairfit.preparation.groups import likely_sensitive
 from fairfit.preparation.identifiers import ranked_identifiers
 from fairfit.preparation.keys import choose_key
+from fairfit.preparation.sensitive import propose_sensitive
 from fairfit.preparation.splitting import even_seed, split_rows
 from fairfit.preparation.targets import guess_task
 from fairfit.preparation.units import units_of
@@ -93,7 +93,7 @@ def guess_settings(
             }
         ),
         "train": {"effort": wishes.effort},
-        "bias_check": {"sensitive": wishes.sensitive or likely_sensitive(table, target)},
+        "bias_check": {"sensitive": wishes.sensitive or propose_sensitive(table, target)},
     }
     params = checked(Params, settings, "fairfit init")
     cleaned = clean_table(table, columns, params)
