@@ -1,9 +1,10 @@
 """Read the source into cells, whatever form it was saved in."""
 
-from fairfit.steps import save_json, save_table, stage
-from fairfit.steps.ingest import checksum, ingest
+from fairfit.steps import save_json, save_table, say, stage
+from fairfit.steps.ingest import describe, ingest, with_checksum
 
 with stage() as params:
-    cells, details = ingest(params)
+    cells, result = ingest(params)
     save_table(cells, "data/ingested.parquet")
-    save_json(details | {"md5": checksum("data/ingested.parquet")}, "reports/ingest.json")
+    save_json(with_checksum(result, "data/ingested.parquet"), "reports/ingest.json")
+    say(describe(result))

@@ -1,15 +1,18 @@
 """Hold the data to schema.yaml and checks.py."""
 
-from fairfit.steps import load_json, load_schema, load_table, save_json, save_table, stage
-from fairfit.steps.validate import load_checks, require_few_rejected, sentences, validate
+from fairfit.steps import load_result, load_schema, load_table, save_json, save_table, say, stage
+from fairfit.steps.ingest import IngestResult
+from fairfit.steps.validate import describe, load_checks, metrics, require_few_rejected, validate
 
 with stage() as params:
-    cells, ingested = load_table("data/ingested.parquet"), load_json("reports/ingest.json")
-    result = validate(cells, ingested, load_schema("schema.yaml"), load_checks("checks.py"), params)
-    save_table(result.rejected, "reports/rejected.csv")
-    rejected = require_few_rejected(result, len(cells), params, "reports/rejected.csv")
+    cells = load_table("data/ingested.parquet")
+    ingested = load_result(IngestResult, "reports/ingest.json")
+    schema, checks = load_schema("schema.yaml"), load_checks("checks.py")
+    table, rejected, result = validate(cells, ingested, schema, checks, params)
+    save_table(rejected, "reports/rejected.csv")
+    require_few_rejected(result, params, "reports/rejected.csv")
 
-    metrics = {"rows": len(cells), "rejected": rejected}
-    save_table(result.table, "data/validated.parquet")
-    save_json(metrics | {"notes": sentences(result)}, "reports/validate.json")
-    save_json(metrics, "metrics/validate.json")
+    save_table(table, "data/validated.parquet")
+    save_json(result, "reports/validate.json")
+    save_json(metrics(result), "metrics/validate.json")
+    say(describe(result, "reports/rejected.csv"))

@@ -1,10 +1,9 @@
-"""Mistakes that the user can mend, and how they reach the terminal."""
+"""Mistakes that the user can mend."""
 
 import difflib
-import re
-import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class UserError(ValueError):
@@ -12,7 +11,7 @@ class UserError(ValueError):
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    """A sentence that points from a wrong name to the right one."""
+    """Return a sentence that suggests the right name for a wrong one."""
     names = {str(each).casefold(): str(each) for each in known}
     close = difflib.get_close_matches(name.casefold(), names, n=1)
     if close:
@@ -21,6 +20,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 
 def some(items: Collection[object], most: int = 5) -> str:
+    """Return the first few items, and how many more there are."""
     shown = ", ".join(str(item) for item in list(items)[:most])
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
@@ -33,22 +33,17 @@ def require_columns(names: Iterable[str | None], columns: Collection[str], setti
             )
 
 
-def say(text: str, *, aside: bool = False) -> None:
-    """Print with control characters spelt out, so that a cell cannot drive the terminal."""
-    stream = sys.stderr if aside else sys.stdout
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-
-
 @contextmanager
-def plain_errors() -> Iterator[None]:
-    """End the process with one message when the fault is not in the program."""
+def user_errors(kind: type[Exception] | tuple[type[Exception], ...], cause: str) -> Iterator[None]:
+    """Raise a `UserError` in place of a library's error about what the user gave."""
     try:
         yield
-    except (UserError, OSError) as error:
-        say(f"Error: {error}", aside=True)
-        raise SystemExit(1) from None
-    except MemoryError:
-        say("Error: the memory ran out. Use fewer rows or columns.", aside=True)
-        raise SystemExit(1) from None
+    except UserError:
+        raise
+    except kind as error:
+        raise UserError(f"{cause}: {error}") from error
+
+
+def as_path(path: str | Path) -> Path:
+    with user_errors(TypeError, "A path is needed"):
+        return Path(path).expanduser()

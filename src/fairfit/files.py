@@ -1,20 +1,26 @@
-"""Writing that leaves either the whole file or the earlier one."""
+"""Reading and atomically writing text and JSON."""
 
 import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter
 
 from fairfit.errors import UserError
 
-Json = dict[str, Any]
+Json = dict[str, Any]  # a document on its way to or from a file; results are dataclasses
+T = TypeVar("T")
+
+_DECIMALS_FROM = 100  # smaller numbers keep six significant digits, and larger ones four decimals
 
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
-    """Give a scratch path that takes the place of `path` when the block ends well."""
+    """Yield a scratch path that replaces `path` if the block succeeds."""
     path = Path(path)
     scratch = path.with_name(f".{path.name}.part")
     try:
@@ -45,7 +51,7 @@ def load_text(path: str | Path) -> str:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(_rounded(value), indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(to_document(value), indent=2, ensure_ascii=False) + "\n"
 
 
 def save_json(value: Any, path: str | Path) -> None:
@@ -56,16 +62,28 @@ def load_json(path: str | Path) -> Any:
     return json.loads(load_text(path))
 
 
-def _rounded(value: Any) -> Any:
-    """Drop the last bits, which differ between machines, and NaN, which JSON lacks."""
-    if hasattr(value, "tolist"):
+def load_result(kind: type[T], path: str | Path) -> T:
+    """Return the dataclass that `save_json` wrote to `path`."""
+    return TypeAdapter(kind).validate_python(load_json(path))
+
+
+def to_document(value: Any) -> Any:
+    """Return the value in JSON's types, with NaN as None and floats rounded."""
+    if isinstance(value, BaseModel):
+        value = value.model_dump(exclude_defaults=True)
+    elif is_dataclass(value):
+        value = {each.name: getattr(value, each.name) for each in fields(value)}
+    elif hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
+        return {key: to_document(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_rounded(item) for item in value]
+        return [to_document(item) for item in value]
     if isinstance(value, float):
-        if not math.isfinite(value):
-            return None
-        return round(value, 4) if abs(value) >= 100 else float(f"{value:.6g}")
+        return rounded(value) if math.isfinite(value) else None
     return value
+
+
+def rounded(value: float) -> float:
+    """Return the value without its last digits, which differ between machines."""
+    return round(float(value), 4) if abs(value) >= _DECIMALS_FROM else float(f"{value:.6g}")

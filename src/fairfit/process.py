@@ -3,13 +3,9 @@
 import atexit
 import gc
 import sys
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from types import TracebackType
 
-from fairfit.errors import say
+from fairfit.terminal import say
 
 
 def collect_garbage_seldom() -> None:
@@ -20,10 +16,10 @@ def collect_garbage_seldom() -> None:
 
 
 def stop_quietly_on_ctrl_c() -> None:
-    sys.excepthook = _last_words
+    sys.excepthook = _report_uncaught
 
 
-def _last_words(
+def _report_uncaught(
     kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """Ctrl-C may come anywhere, even in an import, which then fails with an error of its own."""
@@ -34,21 +30,3 @@ def _last_words(
         say("Stopped.", aside=True)
     else:
         sys.__excepthook__(kind, error, trace)
-
-
-@contextmanager
-def signs_of_life(seconds: float = 15) -> Iterator[None]:
-    """One fit on a large table can take minutes, with nothing else to say."""
-    ended, start = threading.Event(), time.monotonic()
-
-    def speak() -> None:
-        while not ended.wait(seconds):
-            say(f"  Still at work after {time.monotonic() - start:.0f} s", aside=True)
-
-    speaker = threading.Thread(target=speak, daemon=True)
-    speaker.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        speaker.join()

@@ -1,115 +1,164 @@
 """Metrics and the bias check without a project: for anybody's predictions, or a saved model."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import get_args
+
 import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.bias.checking import Scored, check_bias, scored_by
-from fairfit.bias.groups import LEAST_UNITS
-from fairfit.bias.predictions import Predictions, read_outcomes
+from fairfit.bias.checking import BiasResult, check_bias
+from fairfit.bias.estimates import MIN_CLUSTERS
+from fairfit.bias.predictions import PredictionColumn, read_predictions
+from fairfit.bias.scored import ScoredRows
+from fairfit.config.documents import checked
 from fairfit.config.params import BiasCheck, Reading
-from fairfit.errors import UserError, require_columns, some
-from fairfit.evidence.evaluation import scores_with_intervals
-from fairfit.files import Json
+from fairfit.errors import UserError, require_columns
+from fairfit.metrics.intervals import Estimate, estimates
+from fairfit.metrics.metric import Response
 from fairfit.predictor.predictor import Predictor
+from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.keys import coarsest_grouping
 from fairfit.preparation.plan import with_derived
 from fairfit.preparation.sensitive import propose_sensitive
-from fairfit.preparation.units import row_hashes
-from fairfit.tables.cells import with_columns
-from fairfit.tables.profiles import kind_of
-from fairfit.tables.reading import read_typed
-from fairfit.wording import count
+from fairfit.tables.cells import Cells, with_columns, with_names
+from fairfit.tables.notes import Note
+from fairfit.tables.reading import type_cells
+from fairfit.tables.schema import Column
 
 
-def audit_source(
-    source: str,
-    reading: Reading,
+@dataclass(frozen=True)
+class AuditRequest:
+    target: str
+    subject: Predictor | PredictionColumn
+    settings: BiasCheck
+    id: str | None = None
+
+    @property
+    def known_columns(self) -> Mapping[str, Column]:
+        return self.subject.plan.columns if isinstance(self.subject, Predictor) else {}
+
+    @property
+    def required(self) -> list[str]:
+        """The columns in which a row needs a value."""
+        own = [] if isinstance(self.subject, Predictor) else [self.subject.name]
+        return [self.target, *own]
+
+
+def audit_request(
     target: str,
-    subject: Predictor | Predictions,
-    settings: BiasCheck,
-    id_column: str | None = None,
-) -> Json:
-    notes: list[str] = []
-    table, columns = read_typed(
-        source, reading, notes, subject.plan.columns if isinstance(subject, Predictor) else None
-    )
-    require_columns([target], table.columns, "--target")
-    require_columns(settings.sensitive, table.columns, "--sensitive")
-    require_columns([id_column], table.columns, "--id")
-    if not settings.sensitive and (proposed := propose_sensitive(table, target)):
-        settings = settings.model_copy(update={"sensitive": proposed})
-        notes.append(f"Sensitive columns, proposed from their names: {some(proposed, 10)}.")
-    needed = [target] if isinstance(subject, Predictor) else [target, subject.column]
-    require_columns(needed[1:], table.columns, "--prediction")
-    table = _complete(table, needed, notes)
-    others = [name for name in table if name not in needed and not name.startswith("proba_")]
+    prediction: str | None,
+    predictor: Predictor | None,
+    threshold: float | None,
+    positive: str | None,
+    id_column: str | None,
+    settings: Mapping[str, object],
+) -> AuditRequest:
+    """Return the request, if the options go together. `settings` are those of `bias_check`."""
+    subject: Predictor | PredictionColumn
+    if prediction is not None and predictor is None:
+        subject = PredictionColumn(prediction, threshold, positive)
+    elif predictor and prediction is None and threshold is None and positive is None:
+        subject = predictor
+    else:
+        raise UserError(
+            "Give either `prediction` (--prediction COL), with `threshold` and `positive` if"
+            " needed, or `model` (--model FILE)."
+        )
+    return AuditRequest(target, subject, checked(BiasCheck, settings, "The options"), id_column)
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    column: str
+    threshold: float
+    positive: str
+
+
+@dataclass(frozen=True)
+class AuditResult:
+    metrics: dict[str, Estimate]
+    bias: BiasResult
+    at_training: dict[str, float] | None  # a model's own test scores
+    notes: list[Note]
+    # What was decided on the way:
+    proposed_sensitive: list[str]
+    required: list[str]
+    n_incomplete: int
+    clustered_by: str | None
+    cutoff: Cutoff | None
+
+
+def run_audit(
+    cells: Cells, reading: Reading, notes: list[Note], request: AuditRequest
+) -> AuditResult:
+    subject, settings, required = request.subject, request.settings, request.required
+    cells = Cells(with_names(cells.frame, request.known_columns), cells.semicolons)
+    whole, columns = type_cells(cells, reading, notes, request.known_columns)
+    named = {"target": required[:1], "prediction": required[1:], "sensitive": settings.sensitive}
+    for option, names in named.items():
+        require_columns(names, whole.columns, option)
+    require_columns([request.id], whole.columns, "id")
+    proposed = [] if settings.sensitive else propose_sensitive(whole, request.target)
+    settings = settings.model_copy(update={"sensitive": settings.sensitive or proposed})
+    if (table := whole.dropna(subset=required)).empty:
+        raise UserError(f"No row has a value in {' and '.join(required)}.")
+
+    others = [name for name in table if name not in required and not name.startswith("proba_")]
     texts = [name for name in others if columns[name].kind == "text"]
     identifiers = list(find_identifiers(table, [name for name in others if name not in texts]))
+    predictor = subject if isinstance(subject, Predictor) else None
+    key = request.id or _model_key(predictor, table) or _repeated_identifier(table, identifiers)
+    clusters, cutoff = _clusters(table, key), None
     if isinstance(subject, Predictor):
-        units = _units(table, id_column or _key_of(subject, table), identifiers, notes)
-        notes.append("These scores hold only if the model was not trained on these rows.")
-        return _audit_model(table, target, subject, units, settings) | {"notes": notes}
-    outcomes, classes, absent = read_outcomes(table, target, subject, notes)
-    units = _units(table, id_column, identifiers, notes)
-    features = [name for name in others if name not in (*texts, *identifiers)]
-    scored = Scored(table, outcomes, units, classes, features, texts, chances=not absent)
-    return _audit(scored, settings, absent) | {"notes": notes}
+        scored = _scored_by(subject, table, request.target, clusters)
+    else:
+        read = read_predictions(table, request.target, subject)
+        features = [name for name in others if name not in (*texts, *identifiers)]
+        scored = ScoredRows(
+            table, read.outcomes, clusters, read.task, features, texts, read.response
+        )
+        if read.threshold is not None:
+            cutoff = Cutoff(subject.name, read.threshold, read.task.classes[1])
+
+    rank = get_args(Response).index
+    metrics = [each for each in scored.task.metrics if rank(each.response) <= rank(scored.response)]
+    return AuditResult(
+        estimates(metrics, scored.outcomes, clusters),
+        check_bias(scored, settings, predictor),
+        at_training=predictor.performance.test if predictor else None,
+        notes=notes,
+        proposed_sensitive=proposed,
+        required=required,
+        n_incomplete=len(whole) - len(table),
+        clustered_by=key if key and not table[key].dropna().is_unique else None,
+        cutoff=cutoff,
+    )
 
 
-def _key_of(predictor: Predictor, table: pd.DataFrame) -> str | None:
-    first, *more = predictor.plan.key or [""]
-    return first if first in table and not more else None
-
-
-def _audit_model(
-    table: pd.DataFrame, target: str, predictor: Predictor, units: Array, settings: BiasCheck
-) -> Json:
+def _scored_by(
+    predictor: Predictor, table: pd.DataFrame, target: str, clusters: Array
+) -> ScoredRows:
     plan = predictor.plan
     require_columns(plan.inputs, table.columns, "The model")
-    table = with_derived(table, plan.derive)
-    table = with_columns(table, {plan.target: table[target]})
-    if not plan.classes and kind_of(table[target]) != "number":
-        raise UserError(f"The model predicts an amount, and {target!r} does not hold numbers.")
-    if plan.classes and (unknown := plan.truth(table) < 0).any():
-        raise UserError(
-            f"{target!r} has labels that the model lacks: {some(table[target][unknown].unique())}."
-        )
-    scored = scored_by(predictor, table, predictor.outcomes(table), units)
-    return _audit(scored, settings, set(), predictor) | {"at_training": predictor.record.test}
+    plan.task.require_known(table[target])
+    table = with_columns(with_derived(table, plan.derive), {plan.target: table[target]})
+    return ScoredRows.by_plan(plan, table, predictor.outcomes(table), clusters)
 
 
-def _complete(table: pd.DataFrame, needed: list[str], notes: list[str]) -> pd.DataFrame:
-    complete = table.dropna(subset=needed)
-    if complete.empty:
-        raise UserError(f"No row has a value in {' and '.join(needed)}.")
-    if len(complete) < len(table):
-        notes.append(
-            f"Left out {count(len(table) - len(complete))} with a blank in {' or '.join(needed)}."
-        )
-    return complete
+def _model_key(predictor: Predictor | None, table: pd.DataFrame) -> str | None:
+    key = predictor.plan.key if predictor else []
+    return key[0] if len(key) == 1 and key[0] in table else None
 
 
-def _units(table: pd.DataFrame, named: str | None, ids: list[str], notes: list[str]) -> Array:
-    """Rows of one person are one case. Unasked, a column with a few values does not count."""
-    found = [name for name in ids if 2 * LEAST_UNITS <= table[name].nunique() < table[name].count()]
+def _repeated_identifier(table: pd.DataFrame, identifiers: list[str]) -> str | None:
+    """Return the column that names people with several rows. One with few values does not."""
+    repeated = [n for n in identifiers if 2 * MIN_CLUSTERS <= table[n].nunique() < table[n].count()]
+    return coarsest_grouping(table, repeated) if repeated else None
+
+
+def _clusters(table: pd.DataFrame, key: str | None) -> Array:
     rows = np.arange(len(table), dtype=np.uint64)
-    if not (named or found):
-        return rows
-    name = named or coarsest_grouping(table, found)
-    if not table[name].dropna().is_unique:
-        notes.append(f"Rows with the same {name} count as one case. --id names another column.")
-    return np.where(table[name].isna(), rows, row_hashes(table, [name]))
-
-
-def _audit(
-    scored: Scored, settings: BiasCheck, absent: set[str], predictor: Predictor | None = None
-) -> Json:
-    scores = scores_with_intervals(scored.outcomes, scored.units)
-    metrics = {
-        name: {"value": value, "low": scores["low"][name], "high": scores["high"][name]}
-        for name, value in scores["test"].items()
-        if name not in absent
-    }
-    return check_bias(scored, settings, predictor) | {"metrics": metrics}
+    return np.where(table[key].isna(), rows, row_hashes(table, [key])) if key else rows

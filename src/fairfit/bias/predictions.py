@@ -6,76 +6,77 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import all_whole
-from fairfit.config.params import Task
+from fairfit.config.params import TaskSettings
 from fairfit.errors import UserError, some
-from fairfit.metrics.decisions import outcomes_of
-from fairfit.metrics.scores import Outcomes
-from fairfit.preparation.plan import truth_of
-from fairfit.preparation.targets import guess_task, target_classes
+from fairfit.metrics.metric import Outcomes, Response
+from fairfit.metrics.thresholds import DEFAULT_THRESHOLD
 from fairfit.tables.labels import Spellings, labels_of
 from fairfit.tables.profiles import as_floats, kind_of
+from fairfit.tasks import guess_type, make_task
+from fairfit.tasks.classification import Multiclass
+from fairfit.tasks.regression import Regression
+from fairfit.tasks.task import Task
 
-_NEED_CHANCES = {"log_loss"}
-_NEED_SCORES = {"log_loss", "roc_auc", "average_precision"}
+_MAX_EXTRA_CLASSES = 3  # that are predicted, and that no row has
 
 
 @dataclass(frozen=True)
-class Predictions:
-    """A column of somebody's labels, scores or amounts."""
+class PredictionColumn:
+    """A column of labels, scores or numbers."""
 
-    column: str
+    name: str
     threshold: float | None = None
     positive: str | None = None
 
 
-def _task_of(labels: pd.Series, given: pd.Series, positive: str | None) -> Task:
-    target = str(labels.name)
-    kind = guess_task(labels)
-    if (
-        labels.nunique() > 2
-        and kind_of(labels) == kind_of(given) == "number"
-        and not all_whole(given)
-    ):
-        kind = "regression"
-    if positive is None and labels.nunique() == 2:
-        # A score is for 1, true or yes, however common that is.
-        known = Spellings(target_classes(labels, Task(target=target, type=kind), {}))
-        positive = known.find("1") or known.find("yes")
-    return Task(target=target, type=kind, positive=positive)
+@dataclass(frozen=True)
+class ReadPredictions:
+    task: Task
+    outcomes: Outcomes
+    response: Response
+    threshold: float | None = None  # where scores were cut
 
 
-def read_outcomes(
-    table: pd.DataFrame, name: str, predictions: Predictions, notes: list[str]
-) -> tuple[Outcomes, list[str], set[str]]:
-    """The outcomes against the target `name`, its classes, and the metrics they cannot give."""
-    prediction, threshold = predictions.column, predictions.threshold
-    given, target, weights = table[prediction], table[name], np.ones(len(table))
-    classes = target_classes(target, _task_of(target, given, predictions.positive), {})
-    if len(classes) > 2:  # a label may be predicted that no row truly has
-        known = Spellings(classes)
-        classes += sorted({label for label in labels_of(given) if known.find(label) is None})[:3]
-    truth, answers = truth_of(target, classes), truth_of(given, classes)
-    if not classes and threshold is not None:
-        raise UserError(f"--threshold is for two classes, and {name!r} holds amounts.")
-    if classes and threshold is None and (answers >= 0).all():
-        certain = np.eye(len(classes))[answers]
-        return Outcomes(truth, certain, answers, weights), classes, _NEED_SCORES
-    if kind_of(given) != "number" or len(classes) > 2:
-        wanted = f"the labels {some(classes)}" if classes else "numbers"
-        raise UserError(f"{prediction!r} must hold {wanted}.")
+def read_predictions(table: pd.DataFrame, target: str, column: PredictionColumn) -> ReadPredictions:
+    given, weight = table[column.name], np.ones(len(table))
+    task = _task(table[target], given, column.positive)
+    y_true = task.encode(table[target])
+    if not task.is_classifier:
+        if column.threshold is not None:
+            raise UserError(f"The threshold is for two classes, and {target!r} holds numbers.")
+        task.require_known(given)
+        return ReadPredictions(task, task.outcomes(y_true, task.encode(given), weight), "y_pred")
+
+    if column.threshold is None and ((y_pred := task.encode(given)) >= 0).all():
+        certain = np.eye(len(task.classes))[y_pred]
+        return ReadPredictions(task, Outcomes(y_true, certain, y_pred, weight), "y_pred")
+    if kind_of(given) != "number" or not task.has_threshold:
+        raise UserError(f"{column.name!r} must hold the labels {some(task.classes)}.")
     scores = as_floats(given)
-    if not classes:
-        return outcomes_of(truth, scores, weights), classes, set()
-
-    are_chances = scores.min() >= 0 and scores.max() <= 1
-    if not are_chances and threshold is None:
+    are_probabilities = scores.min() >= 0 and scores.max() <= 1
+    if not are_probabilities and column.threshold is None:
         raise UserError(
-            f"{prediction!r} is not a probability. Give --threshold: the least score of a yes."
+            f"{column.name!r} is not a probability. Give `threshold` (--threshold): the least"
+            " score that counts as positive."
         )
-    cut = 0.5 if threshold is None else threshold
-    notes.append(
-        f"{prediction} of {cut:g} and up counts as {classes[1]!r}. --positive names the other"
-        " class."
-    )
-    outcomes = outcomes_of(truth, np.column_stack([1 - scores, scores]), weights, cut)
-    return outcomes, classes, set() if are_chances else _NEED_CHANCES
+    threshold = DEFAULT_THRESHOLD if column.threshold is None else column.threshold
+    outcomes = task.outcomes(y_true, np.column_stack([1 - scores, scores]), weight, threshold)
+    response: Response = "probabilities" if are_probabilities else "ranking"
+    return ReadPredictions(task, outcomes, response, threshold)
+
+
+def _task(target: pd.Series, given: pd.Series, positive: str | None) -> Task:
+    task_type, both_numbers = guess_type(target), kind_of(target) == kind_of(given) == "number"
+    if target.nunique() > 2 and both_numbers and not all_whole(given):
+        task_type = Regression.type
+    settings = TaskSettings(target=str(target.name), type=task_type, positive=positive)
+    task = make_task(target, settings)
+    known = Spellings(task.classes)
+    if task.has_threshold and positive is None:
+        # A score is for 1, true or yes, however common that is.
+        positive = known.find("1") or known.find("yes")
+        return make_task(target, settings.model_copy(update={"positive": positive}))
+    if isinstance(task, Multiclass):
+        extra = sorted({label for label in labels_of(given) if known.find(label) is None})
+        return Multiclass(task.classes + extra[:_MAX_EXTRA_CLASSES])
+    return task

@@ -63,9 +63,9 @@ class Card(Section):
     feedback: Text | None = None
 
 
-class Task(Section):
+class TaskSettings(Section):
     target: Text
-    type: Literal["regression", "classification"]
+    type: str  # one that `fairfit.tasks` knows
     positive: Text | None = None
     id: Text | None = None
     weight: Text | None = None
@@ -224,7 +224,7 @@ class Check(Section):
 
 class Params(Section):
     code: str
-    task: Task
+    task: TaskSettings
     ingest: Ingest
     validation: Validate = Field(default_factory=Validate, alias="validate")
     clean: Clean = Field(default_factory=Clean)

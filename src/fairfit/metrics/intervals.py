@@ -1,80 +1,90 @@
-"""How sure a score is: a bootstrap that draws whole units."""
+"""95% confidence intervals, from a bootstrap that draws whole groups."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, stdtrit
 
-from fairfit.arrays import Array
-from fairfit.metrics.scores import METRICS, Outcomes, Sums, all_scores, score
+from fairfit.arrays import Array, Real
+from fairfit.metrics.metric import Metric, Outcomes, Sums
 
-DRAWS = 1000
-_MOST_BLOCKS = 1000  # more units than this are pooled at random, which keeps the variance
+_RESAMPLES = 1000
+_MAX_BLOCKS = 1000  # more groups than this are pooled at random, which keeps the variance
+_TAIL = 0.025
+_NORMAL_QUANTILE = 1.96
+
+Verdict = Literal["better", "worse", "within noise"]
 
 
 @dataclass(frozen=True)
 class Estimate:
-    value: float
-    low: float
-    high: float
+    value: Real
+    low: Real
+    high: Real
 
 
-def resampling(units: Array, weights: Array) -> Sums:
-    codes, distinct = pd.factorize(units, sort=True)
-    width = min(len(distinct), _MOST_BLOCKS)
-    blocks = (np.random.default_rng(0).permutation(len(distinct)) % width)[codes]
-    return Sums(weights, blocks, _draws(width))
+def bootstrap(groups: Array, sample_weight: Array) -> Sums:
+    """Return the sums over resamples of whole groups."""
+    codes, distinct = pd.factorize(groups, sort=True)
+    n_blocks = min(len(distinct), _MAX_BLOCKS)
+    blocks = (np.random.default_rng(0).permutation(len(distinct)) % n_blocks)[codes]
+    return Sums(sample_weight, blocks, _resamples(n_blocks))
 
 
 @lru_cache(maxsize=2)
-def _draws(width: int) -> Array:
-    picks = np.random.default_rng(1).integers(0, width, (DRAWS, width))
-    return np.array([np.bincount(each, minlength=width) for each in picks], float)
+def _resamples(n_blocks: int) -> Array:
+    picks = np.random.default_rng(1).integers(0, n_blocks, (_RESAMPLES, n_blocks))
+    return np.array([np.bincount(each, minlength=n_blocks) for each in picks], float)
 
 
-def estimates(outcomes: Outcomes, units: Array) -> dict[str, Estimate]:
-    """Every metric with its 95% interval."""
-    sums = resampling(units, outcomes.weights)
-    blocks = sums.draws.shape[1]
-    found = {}
-    for name, value in all_scores(outcomes).items():
-        compute = METRICS[name].compute
-        drawn = compute(outcomes, sums)
-        if name in ("roc_auc", "average_precision"):  # undo the binning of scores
-            drawn += value - compute(outcomes, replace(sums, draws=np.ones((2, blocks))))[0]
-        low, high = np.nanquantile(drawn, [0.025, 0.975])
-        widen = _t_quantile(blocks) / 1.96  # percentiles run narrow where units are few
-        low, high = (
-            min(value - widen * (value - low), value),
-            max(value + widen * (high - value), value),
-        )
-        if METRICS[name].sign < 0 and value == low == 1 and outcomes.classes:
-            # No error among n units still allows a few in the next n.
-            low = betaincinv(len(np.unique(units)), 1, 0.025)
-        floor, ceiling = (-np.inf if name == "r2" else 0), (1 if METRICS[name].sign < 0 else np.inf)
-        found[name] = Estimate(value, float(max(low, floor)), float(min(high, ceiling)))
-    return found
+def estimates(metrics: Iterable[Metric], outcomes: Outcomes, groups: Array) -> dict[str, Estimate]:
+    """Return the score and interval of each metric that is defined on these rows."""
+    sums = bootstrap(groups, outcomes.sample_weight)
+    return {
+        metric.name: _estimate(metric, value, outcomes, groups, sums)
+        for metric in metrics
+        if np.isfinite(value := metric.score(outcomes))
+    }
 
 
-def difference(metric: str, old: Outcomes, new: Outcomes, sums: Sums) -> Estimate:
-    """`new` less `old` on the same rows, with a paired 95% interval."""
-    compute = METRICS[metric].compute
-    before, after = score(metric, old), score(metric, new)
-    value, drawn = after - before, compute(new, sums) - compute(old, sums)
-    if metric in ("rmse", "rmsle") and before + after:
+def _estimate(
+    metric: Metric, value: float, outcomes: Outcomes, groups: Array, sums: Sums
+) -> Estimate:
+    n_blocks, resampled = sums.resamples.shape[1], metric.compute(outcomes, sums)
+    if metric.response == "ranking":  # undo the bias of binning the scores
+        binned = metric.compute(outcomes, replace(sums, resamples=np.ones((2, n_blocks))))[0]
+        resampled += value - binned
+    low, high = np.nanquantile(resampled, [_TAIL, 1 - _TAIL])
+    widening = _t_quantile(n_blocks) / _NORMAL_QUANTILE  # percentiles run narrow with few groups
+    low = min(value - widening * (value - low), value)
+    high = max(value + widening * (high - value), value)
+    if metric.bounds == (0, 1) and value == low == 1:
+        # Clopper-Pearson: no error in n groups still allows a few in the next n.
+        low = betaincinv(len(np.unique(groups)), 1, _TAIL)
+    return Estimate(value, float(max(low, metric.bounds[0])), float(min(high, metric.bounds[1])))
+
+
+def paired_difference(metric: Metric, old: Outcomes, new: Outcomes, sums: Sums) -> Estimate:
+    """Return the score of `new` minus that of `old` on the same rows, with its interval."""
+    before, after = metric.score(old), metric.score(new)
+    resampled_old, resampled_new = metric.compute(old, sums), metric.compute(new, sums)
+    resampled = resampled_new - resampled_old
+    if metric.is_root and before + after:
         # Judged on the squares: a root hides how much a few large errors weigh.
-        drawn = (compute(new, sums) ** 2 - compute(old, sums) ** 2) / (before + after)
-    drawn = drawn[np.isfinite(drawn)]
-    margin = _t_quantile(sums.draws.shape[1]) * drawn.std() if len(drawn) else np.nan
-    return Estimate(value, value - margin, value + margin)
+        resampled = (resampled_new**2 - resampled_old**2) / (before + after)
+    resampled = resampled[np.isfinite(resampled)]
+    margin = _t_quantile(sums.resamples.shape[1]) * resampled.std() if len(resampled) else np.nan
+    return Estimate(after - before, after - before - margin, after - before + margin)
 
 
-def verdict_on(metric: str, change: Estimate) -> str:
-    low, high = sorted(METRICS[metric].sign * bound for bound in (change.low, change.high))
+def verdict_on(metric: Metric, difference: Estimate) -> Verdict:
+    low, high = sorted(metric.sign * bound for bound in (difference.low, difference.high))
     return "better" if high < 0 else "worse" if low > 0 else "within noise"
 
 
-def _t_quantile(units: int) -> float:
-    return float(stdtrit(units - 1, 0.975) * np.sqrt(units / (units - 1))) if units > 1 else np.nan
+def _t_quantile(n: int) -> float:
+    return float(stdtrit(n - 1, 1 - _TAIL) * np.sqrt(n / (n - 1))) if n > 1 else np.nan

@@ -1,1 +1,1 @@
-"""Encoding, fitting, choosing and blending models."""
+"""Model families, one module each: how it is built, encoded, exported and explained."""

@@ -1,13 +1,12 @@
 """LightGBM's own text format. Its loader trusts a file's numbers, so they are checked first."""
 
 import re
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from fairfit.arrays import Array
-from fairfit.models.stored import Entries, as_entry
-from fairfit.models.trees import require_sound_tree
+from fairfit.models.trees import require_valid_tree
 
 _HEADER = {
     "version",
@@ -22,13 +21,13 @@ _HEADER = {
 }
 
 
-def _dump(booster: Any) -> bytes:
+def dump_booster(booster: Any) -> bytes:
     # What follows the trees records the thread count; the sizes only serve an unchecked loader.
     trees = booster.model_to_string().partition("end of trees")[0]
     return f"{re.sub(r'(?m)^tree_sizes=.*$', '', trees)}end of trees\n".encode()
 
 
-def _load(data: bytes, _: Entries) -> Any:
+def load_booster(data: bytes) -> Any:
     import lightgbm
 
     text = data.decode("ascii")
@@ -78,7 +77,7 @@ def _check(tree: dict[str, str], width: int) -> None:
     # A leaf is written as the complement of its number. Count the leaves on after the splits.
     children = np.where(children < 0, leaves - 1 + ~children, children)
     features = values("split_feature", leaves - 1)
-    require_sound_tree(children, np.arange(leaves - 1), 2 * leaves - 1, features, width)
+    require_valid_tree(children, np.arange(leaves - 1), 2 * leaves - 1, features, width)
     by_level = values("decision_type", leaves - 1) % 2 == 1
     if sets or by_level.any():
         bounds, chosen = (
@@ -88,7 +87,3 @@ def _check(tree: dict[str, str], width: int) -> None:
         values("cat_threshold", bounds[-1])
         if bounds[0] or (np.diff(bounds) < 0).any() or not ((chosen >= 0) & (chosen < sets)).all():
             raise ValueError("a tree points outside its sets of levels")
-
-
-_read, _write = as_entry("txt", _dump, _load)
-StoredBooster = Annotated[Any, _read, _write]

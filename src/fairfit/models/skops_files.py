@@ -3,22 +3,21 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
+from fairfit.archives import unzipped, zipped
 from fairfit.errors import UserError, some
-from fairfit.models.archives import unzipped, zipped
-from fairfit.models.stored import Entries, as_entry
 
 _NEIGHBOURS = re.compile(r"sklearn\.neighbors\._(classification|regression)\.KNeighbors[A-Za-z]+")
 _DATA = re.compile(r"(Json|Dict|List|Tuple|NdArray|DType|SparseMatrix)Node")
 
 
 def dump_estimator(estimator: Any) -> bytes:
-    """skops numbers objects by their addresses in memory. Number them in order instead."""
+    """Return the same bytes for equal estimators. skops numbers objects by their addresses."""
     import skops.io
 
     contents = unzipped(skops.io.dumps(estimator))
@@ -51,7 +50,8 @@ def _nodes(value: Any) -> Iterator[dict[str, Any]]:
             yield from _nodes(child)
 
 
-def load_estimator(data: bytes, entries: Entries) -> Any:
+def load_estimator(data: bytes, trusted: Collection[str]) -> Any:
+    """Return the estimator, if it is nearest neighbours or of a class that the user trusts."""
     import skops.io
 
     nodes = list(_nodes(json.loads(unzipped(data)["schema.json"])))
@@ -59,11 +59,9 @@ def load_estimator(data: bytes, entries: Entries) -> Any:
     if _NEIGHBOURS.fullmatch(name) and all(map(_is_own, nodes)):
         return skops.io.loads(data)
     refused = [name]
-    if any(_is(name, each) for each in entries.trusted):
+    if any(_is(name, each) for each in trusted):
         strange = skops.io.get_untrusted_types(data=data)
-        refused = [
-            each for each in strange if each not in entries.trusted and not _is_part(each, name)
-        ]
+        refused = [each for each in strange if each not in trusted and not _is_part(each, name)]
         if not refused:
             return skops.io.loads(data, trusted=strange)
     raise UserError(
@@ -77,7 +75,7 @@ def _name(node: dict[str, Any]) -> str:
 
 
 def _is_own(node: dict[str, Any]) -> bool:
-    """Plain data, or the one class that a named model keeps in this format."""
+    """Return whether the node is plain data, or the one built-in model kept in this format."""
     if node["__loader__"] == "TypeNode":  # skops notes the type of a dict's keys
         return _name(node) == "builtins.str" or _name(node).startswith(
             ("builtins.int", "numpy.int")
@@ -86,19 +84,15 @@ def _is_own(node: dict[str, Any]) -> bool:
 
 
 def _is(full_name: str, import_path: str) -> bool:
-    """sklearn.svm.SVR is the public path of sklearn.svm._classes.SVR."""
+    """Return whether both name one class, as sklearn.svm._classes.SVR and sklearn.svm.SVR do."""
     module, _, name = import_path.rpartition(".")
     return full_name.startswith(f"{module}.") and full_name.endswith(f".{name}")
 
 
 def _is_part(name: str, whole: str) -> bool:
-    """Naming a class vouches for the classes of its package and scikit-learn, but no function."""
+    """Return whether trust in `whole` covers `name`: a class of its package or scikit-learn."""
     module, _, attribute = name.rpartition(".")
     if module.partition(".")[0] not in ("sklearn", "collections", whole.partition(".")[0]):
         return False
     found = getattr(import_module(module), attribute)
     return isinstance(found, type) and found.__module__ == module
-
-
-_read, _write = as_entry("skops", dump_estimator, load_estimator)
-StoredEstimator = Annotated[Any, _read, _write]

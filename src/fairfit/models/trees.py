@@ -1,25 +1,31 @@
-"""scikit-learn's trees as plain arrays. Its own saved trees do not open in its next version."""
+"""Decision trees and forests, kept as plain arrays: scikit-learn's saved trees do not open in its
+next version."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
 from fairfit.arrays import Array
-from fairfit.metrics.scores import PROBABILITY_FLOOR
-from fairfit.models.stored import StoredArray
+from fairfit.features.vectorizer import Vectorizer
+from fairfit.metrics.classification import PROBABILITY_FLOOR
+from fairfit.models.explanations import Explanation, TreeNode, TreeSplit
+from fairfit.models.member import Member
+from fairfit.models.scikit_learn import SklearnFamily
+from fairfit.tasks.task import Task
 
 LEAF = -1
 _BATCH_CELLS = 500_000
+_SHOWN_DEPTH = 3
+_INDICATOR_THRESHOLD = 0.5
 
 
-def require_sound_tree(
-    children: Array, parents: Array, nodes: int, features: Array, width: int
+def require_valid_tree(
+    children: Array, parents: Array, n_nodes: int, features: Array, n_features: int
 ) -> None:
-    """Every walk must end, inside the tree's arrays, and read only columns that there are."""
-    if ((children <= parents) | (children >= nodes)).any() or (
-        (features < 0) | (features >= width)
-    ).any():
+    """Refuse a tree in which a walk may not end, or may read outside the arrays."""
+    bad_children = (children <= parents) | (children >= n_nodes)
+    if bad_children.any() or ((features < 0) | (features >= n_features)).any():
         raise ValueError("a tree points outside itself")
 
 
@@ -27,50 +33,48 @@ def require_sound_tree(
 class Trees:
     """One tree or a forest, with all nodes in one sequence."""
 
-    width: int
-    roots: StoredArray
-    children: StoredArray  # for a value at or below the threshold, and for one above it
-    features: StoredArray
-    thresholds: StoredArray
-    values: StoredArray  # an amount, or the share of each class
-    rows: StoredArray
-    kind: Literal["trees"] = "trees"
+    n_features: int
+    roots: Array
+    children: Array  # for a value at or below the threshold, and for one above it
+    features: Array
+    thresholds: Array
+    values: Array  # one column for regression, else the share of each class
+    n_rows: Array
 
     def __post_init__(self) -> None:
         splits = np.flatnonzero(self.children[:, 0] != LEAF)
-        require_sound_tree(
-            self.children[splits].T, splits, len(self.children), self.features[splits], self.width
-        )
+        children, features = self.children[splits].T, self.features[splits]
+        require_valid_tree(children, splits, len(self.children), features, self.n_features)
 
     @classmethod
-    def of(cls, fitted: Any) -> Self:
+    def from_sklearn(cls, fitted: Any) -> Self:
         trees = [each.tree_ for each in getattr(fitted, "estimators_", [fitted])]
         sizes = [tree.node_count for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
 
-        def all_of(name: str) -> Array:
+        def joined(name: str) -> Array:
             return np.concatenate([getattr(tree, name) for tree in trees])
 
-        children = np.column_stack([all_of("children_left"), all_of("children_right")])
+        children = np.column_stack([joined("children_left"), joined("children_right")])
         children = np.where(children == LEAF, LEAF, children + np.repeat(roots, sizes)[:, None])
-        features, rows = (all_of(name).astype(np.int32) for name in ("feature", "n_node_samples"))
         return cls(
             fitted.n_features_in_,
             roots,
             children.astype(np.int32),
-            features,
-            all_of("threshold"),
-            all_of("value")[:, 0],
-            rows,
+            joined("feature").astype(np.int32),
+            joined("threshold"),
+            joined("value")[:, 0],
+            joined("n_node_samples").astype(np.int32),
         )
 
-    def predict(self, x: Any, classifies: bool) -> Array:
-        size = max(_BATCH_CELLS // (len(self.roots) * self.values.shape[1]), 1)
+    def predict(self, x: Any) -> Array:
+        n_outputs = self.values.shape[1]
+        size = max(_BATCH_CELLS // (len(self.roots) * n_outputs), 1)
         x = x.astype(np.float32)  # as the thresholds were learnt
         means = np.concatenate(
             [self._mean_leaf(x[start : start + size]) for start in range(0, len(x), size)]
         )
-        return np.log(np.maximum(means, PROBABILITY_FLOOR)) if classifies else means
+        return np.log(np.maximum(means, PROBABILITY_FLOOR)) if n_outputs > 1 else means
 
     def _mean_leaf(self, x: Array) -> Array:
         """Walk every row down every tree at once."""
@@ -82,3 +86,40 @@ class Trees:
             nodes[walking] = self.children[at, above.astype(int)]
         means: Array = self.values[nodes].reshape(len(self.roots), len(x), -1).mean(axis=0)
         return means
+
+
+class Forest(SklearnFamily):
+    def export(self, fitted: Any, task: Task) -> Trees:
+        return Trees.from_sklearn(fitted)
+
+
+class Tree(Forest):
+    def explain(self, member: Member, vectorizer: Vectorizer, task: Task) -> Explanation | None:
+        tree, labels = member.estimator, member.link.labels(task.classes)
+        assert isinstance(tree, Trees)
+        features = [
+            (name, encoder.is_indicator)
+            for encoder in member.encoders
+            for name in encoder.feature_names(vectorizer)
+        ]
+
+        def node(index: int, depth: int) -> TreeNode:
+            (below, above), values, split = tree.children[index], tree.values[index], None
+            if depth and below != LEAF:
+                name, is_indicator = features[tree.features[index]]
+                threshold = tree.thresholds[index]
+                shown = None if is_indicator and threshold == _INDICATOR_THRESHOLD else threshold
+                split = TreeSplit(name, shown, node(above, depth - 1), node(below, depth - 1))
+            value = values.max() if task.is_classifier else member.link.inverse(values[None])[0]
+            return TreeNode(int(tree.n_rows[index]), labels[values.argmax()], value, split)
+
+        return Explanation(tree=node(0, _SHOWN_DEPTH))
+
+
+def _estimators(stem: str) -> dict[str, Any]:
+    return {"regressor": f"{stem}Regressor", "classifier": f"{stem}Classifier"}
+
+
+TREE = Tree("tree", "one_hot", **_estimators("sklearn.tree.DecisionTree"))
+FOREST = Forest("forest", "one_hot", **_estimators("sklearn.ensemble.RandomForest"))
+EXTRA_TREES = Forest("extra_trees", "one_hot", **_estimators("sklearn.ensemble.ExtraTrees"))

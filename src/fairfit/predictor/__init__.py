@@ -1,1 +1,1 @@
-"""The one path from a raw table to predictions, and the file that holds it."""
+"""The one path from a raw table to predictions."""

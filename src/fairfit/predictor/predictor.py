@@ -1,39 +1,49 @@
-"""A model with all that it needs to answer for a raw table."""
+"""A fitted model with all that it needs to predict for a raw table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
+from fairfit.arrays import Array, sample_rows
 from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
-from fairfit.metrics.decisions import answers_of
-from fairfit.metrics.scores import Outcomes
+from fairfit.metrics.metric import Outcomes
 from fairfit.models.ensemble import Ensemble
-from fairfit.models.ranges import Ranges
-from fairfit.predictor.familiarity import Familiarity
-from fairfit.predictor.reasons import reasons_for
-from fairfit.predictor.row_warnings import warnings_by_row
+from fairfit.predictor.novelty import NegativePrediction, RowWarning, novelties
+from fairfit.predictor.pairs import CorrelatedPairs, fit_pairs
 from fairfit.preparation.plan import Plan, with_derived
-from fairfit.tables.cells import Cells, from_frame, with_names
+from fairfit.selection.conformal import PredictionIntervals
+from fairfit.tables.cells import Cells
 from fairfit.tables.conventions import with_formats
-from fairfit.tables.parsing import BadCell, parse_cells
-from fairfit.tables.profiles import Columns, Profile
+from fairfit.tables.parsing import parse_cells
+from fairfit.tables.profiles import Profile, as_floats, profile
 from fairfit.tables.schema import Column
+from fairfit.tasks.regression import without_noise
+from fairfit.tasks.task import Task
 
-_AS_THE_FILE_SHOWS = Reading()
+_BATCH_CELLS = 2_000_000
+_PAIR_ROWS = 50_000
+_PAIR_COLUMNS = 200
 
 
 @dataclass(frozen=True)
-class Record:
+class Performance:
     """What was measured at training, kept for those who have only the model file."""
 
     metric: str
     test: dict[str, float] = field(default_factory=dict)
-    importance: list[str] = field(default_factory=list)  # inputs, those that matter most first
+    ranked_inputs: list[str] = field(default_factory=list)  # the most important first
+
+
+@dataclass(frozen=True)
+class Predictions:
+    ids: pd.Series | None
+    inputs: pd.DataFrame  # typed
+    columns: dict[str, Any]
+    warnings: list[RowWarning]
 
 
 @dataclass(frozen=True)
@@ -41,107 +51,87 @@ class Predictor:
     plan: Plan
     ensemble: Ensemble
     threshold: float
-    ranges: Ranges | None
-    familiarity: Familiarity
+    intervals: PredictionIntervals | None
     profiles: dict[str, Profile]  # of the inputs
-    last_dates: dict[str, float]  # in days since 1970
-    record: Record
+    pairs: CorrelatedPairs
+    performance: Performance
 
-    def predict(self, frame: pd.DataFrame, *, reasons: bool = False) -> pd.DataFrame:
-        """One row of predictions for each row of `frame`, with the same index.
+    @property
+    def task(self) -> Task:
+        return self.plan.task
 
-        `reasons` adds the columns that pushed each prediction up and down.
-        """
-        if not isinstance(frame, pd.DataFrame):
-            raise UserError(
-                f"predict needs a pandas DataFrame, not a {type(frame).__name__}."
-                " For a file, use fairfit.read_table."
-            )
-        cells = Cells(with_names(from_frame(frame), self.plan.read_columns))
-        columns = self.formats(cells, _AS_THE_FILE_SHOWS)
-        return self.predict_cells(cells.frame, columns, reasons)[0]
-
-    def formats(
+    def input_formats(
         self, cells: Cells, reading: Reading, known: Mapping[str, Column] | None = None
     ) -> dict[str, Column]:
-        """How to parse the inputs in these cells. `known` is how earlier rows were parsed."""
+        """Return how to parse the inputs in these cells. `known` is how earlier rows were."""
         if absent := [repr(name) for name in self.plan.inputs if name not in cells.frame]:
             raise UserError(f"The model needs {some(absent, 10)}, which the table lacks.")
-        return with_formats(
-            cells, known or {n: self.plan.columns[n] for n in self.plan.inputs}, reading
-        )
+        columns = known or {name: self.plan.columns[name] for name in self.plan.inputs}
+        return with_formats(cells, columns, reading)
 
-    def predict_cells(
-        self, cells: pd.DataFrame, columns: Mapping[str, Column], reasons: bool = False
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The predictions, and the typed inputs that they were made from."""
-        plan = self.plan
-        table, bad = parse_cells(cells, columns)
-        rows = self.typical(1) if table.empty else table  # libraries refuse to predict for none
-        typed = dict(with_derived(rows, plan.derive).items())
-        scores = self.ensemble.scores(typed)
-        figures = self._figures(typed, scores)
-        figures["warning"] = pd.array(self._warnings(typed, bad, scores), "str")
-        if reasons:
-            figures |= reasons_for(
-                rows, self.typical(1), self.scores, self.threshold, self.record.importance
-            )
-        figures = {name: values[: len(table)] for name, values in figures.items()}
-        if plan.id and plan.id in cells:
-            figures = {plan.id + " (id)" * (plan.id in figures): cells[plan.id].array} | figures
-        return pd.DataFrame(figures, cells.index), table
-
-    def _figures(self, table: Columns, scores: Array) -> dict[str, Any]:
-        if classes := self.plan.classes:
-            chances = {f"proba_{c}": scores[:, classes.index(c)].round(12) for c in sorted(classes)}
-            return {"prediction": self.plan.labels()[answers_of(scores, self.threshold)], **chances}
-        figures = {"prediction": scores}
-        if self.ranges:
-            figures["lower"], figures["upper"] = self.ranges.around(scores, table)
-        return {name: _rounded(amounts) for name, amounts in figures.items()}
-
-    def _warnings(self, table: Columns, bad: list[BadCell], scores: Array) -> Array:
-        found = [
-            (
-                each.row,
-                each.column,
-                f"{each.column}: {each.value[:40]!r} {each.reason}, so it counts as blank",
-            )
-            for each in bad
-        ]
-        found += self.familiarity.novelties(table)
-        if self.ranges and self.ranges.floor is not None:
-            target, below = self.plan.target, np.flatnonzero(scores < self.ranges.floor).tolist()
-            found += [(row, target, f"{target} was never below zero in training") for row in below]
-        return warnings_by_row(len(scores), found, self.familiarity.blanks(table))
+    def predict(self, cells: pd.DataFrame, formats: Mapping[str, Column]) -> Predictions:
+        plan, (inputs, bad_cells) = self.plan, parse_cells(cells, formats)
+        rows = self.typical(1) if inputs.empty else inputs  # libraries refuse to predict for none
+        table = dict(with_derived(rows, plan.derive).items())
+        y_score = self.ensemble.scores(table, self.task)
+        target_kind = plan.columns[plan.target].kind
+        columns = self.task.prediction_columns(y_score, self.threshold, target_kind)
+        warnings = [*bad_cells, *novelties(table, self.profiles, self.pairs)]
+        if self.intervals:
+            bounds = self.intervals.around(y_score, table)
+            columns["lower"], columns["upper"] = map(without_noise, bounds)
+            if self.intervals.floor is not None:
+                below = np.flatnonzero(y_score < self.intervals.floor).tolist()
+                warnings += [NegativePrediction(row, plan.target) for row in below]
+        if inputs.empty:
+            columns, warnings = {name: each[:0] for name, each in columns.items()}, []
+        return Predictions(cells.get(plan.id), inputs, columns, warnings)
 
     def scores(self, table: pd.DataFrame) -> Array:
-        """Amounts or probabilities for a table whose inputs are already typed."""
-        return self.ensemble.scores(with_derived(table, self.plan.derive))
+        """Return `y_score` for a table whose inputs are already typed."""
+        return self.ensemble.scores(with_derived(table, self.plan.derive), self.task)
 
     def outcomes(self, table: pd.DataFrame) -> Outcomes:
-        scores = self.scores(table)
-        return Outcomes(
-            self.plan.truth(table),
-            scores,
-            answers_of(scores, self.threshold),
-            self.plan.weights(table),
-        )
+        y_true, sample_weight = self.plan.y(table), self.plan.sample_weight(table)
+        return self.task.outcomes(y_true, self.scores(table), sample_weight, self.threshold)
 
-    def typical(self, rows: int) -> pd.DataFrame:
-        """Made-up rows. The first is typical in every column; the others vary each column apart."""
+    def perturbed_scores(
+        self, table: pd.DataFrame, changes: Sequence[Mapping[str, Any]]
+    ) -> Iterator[Array]:
+        """Yield the table's scores under each change of some columns. They are scored in bulk."""
+        n_rows, size = len(table), max(_BATCH_CELLS // max(table.size, 1), 1)
+        for start in range(0, len(changes), size):
+            batch = changes[start : start + size]
+            repeated = np.tile(np.arange(n_rows), len(batch))
+            stacked = {name: values.array.take(repeated) for name, values in table.items()}
+            for number, change in enumerate(batch):
+                for name, values in change.items():
+                    if stacked[name].dtype.kind in "iu":
+                        stacked[name] = stacked[name].astype(float)
+                    stacked[name][number * n_rows : (number + 1) * n_rows] = values
+            yield from np.split(self.scores(pd.DataFrame(stacked, copy=False)), len(batch))
+
+    def typical(self, n_rows: int) -> pd.DataFrame:
+        """Return made-up rows. The first is typical in every column; the others vary each apart."""
         cells = {}
-        for position, (name, profile) in enumerate(self.profiles.items()):
-            options = [profile.typical, *profile.examples()]
-            cells[name] = [options[row * (position + 1) % len(options)] for row in range(rows)]
-        columns = {
-            name: self.plan.columns[name].model_copy(update={"format": None}) for name in cells
-        }
+        for position, (name, each) in enumerate(self.profiles.items(), 1):
+            options = [each.typical, *each.examples()]
+            cells[name] = [options[row * position % len(options)] for row in range(n_rows)]
+        columns = {n: self.plan.columns[n].model_copy(update={"format": None}) for n in cells}
         return parse_cells(pd.DataFrame(cells, dtype="str"), columns)[0]
 
 
-def _rounded(amounts: Array) -> Array:
-    """To twelve digits: the last bits depend on how many rows are multiplied at once."""
-    scale = 10.0 ** (11 - np.floor(np.log10(np.abs(amounts).clip(1e-6))))
-    rounded: Array = np.round(amounts * scale) / scale
-    return rounded
+def build_predictor(
+    table: pd.DataFrame,
+    plan: Plan,
+    ensemble: Ensemble,
+    threshold: float,
+    intervals: PredictionIntervals | None,
+    performance: Performance,
+) -> Predictor:
+    """Return the predictor around an ensemble that was fitted on `table`."""
+    profiles = {name: profile(table[name], plan.columns[name].kind) for name in plan.inputs}
+    numbers = [name for name, each in profiles.items() if each.span][:_PAIR_COLUMNS]
+    rows = sample_rows(len(table), _PAIR_ROWS)
+    pairs = fit_pairs({name: as_floats(table[name])[rows] for name in numbers})
+    return Predictor(plan, ensemble, threshold, intervals, profiles, pairs, performance)

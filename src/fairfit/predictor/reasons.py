@@ -1,87 +1,47 @@
-"""What a prediction owes to each column: how it moves when that column alone is changed."""
+"""What a prediction owes to each column: how it moves when that column alone is made typical."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
-from fairfit.metrics.decisions import answers_of
-from fairfit.tables.labels import as_label
-from fairfit.wording import figure
+from fairfit.predictor.predictor import Predictor
 
-Scorer = Callable[[pd.DataFrame], Array]
-_BATCH_CELLS = 2_000_000
 _SHOWN = 3
-_MOST_COLUMNS = 100
+_MAX_COLUMNS = 100
+_MIN_PROBABILITY_EFFECT = 0.0005
+_MIN_RELATIVE_EFFECT = 1e-9
 
 
-def scores_with(
-    table: pd.DataFrame, changes: Sequence[Mapping[str, Any]], scorer: Scorer
-) -> Iterator[Array]:
-    """The table's scores under each change of some of its columns. Changes are scored in bulk."""
-    table = table.reset_index(drop=True)
-    size = max(_BATCH_CELLS // max(table.size, 1), 1)
-    for start in range(0, len(changes), size):
-        batch = changes[start : start + size]
-        stacked = {
-            name: values.array.take(np.tile(table.index, len(batch)))
-            for name, values in table.items()
-        }
-        for number, change in enumerate(batch):
-            for name, values in change.items():
-                if stacked[name].dtype.kind in "iu":
-                    stacked[name] = stacked[name].astype(float)
-                stacked[name][number * len(table) : (number + 1) * len(table)] = values
-        yield from np.split(scorer(pd.DataFrame(stacked, copy=False)), len(batch))
+class Reason(NamedTuple):
+    column: str
+    value: Any
+    effect: float
 
 
-def reasons_for(
-    table: pd.DataFrame,
-    typical: pd.DataFrame,
-    scorer: Scorer,
-    threshold: float,
-    importance: list[str],
-) -> dict[str, list[str]]:
-    """For each row, in words, the columns that push it furthest from where a typical value would.
+class Reasons(NamedTuple):
+    up: list[Reason]
+    down: list[Reason]
 
-    For two classes that is the chance of the positive one; for more, of the one predicted.
-    """
-    names = (importance or list(table))[:_MOST_COLUMNS]
-    own = scorer(table)
-    rows = np.arange(len(table))
 
-    def followed(scores: Array) -> Array:
-        if own.ndim == 1:
-            return scores
-        chances: Array = 100 * scores[rows, 1 if own.shape[1] == 2 else answers_of(own, threshold)]
-        return chances
-
-    changes = [{name: typical[name].iloc[0]} for name in names]
-    pushes = np.column_stack(
-        [followed(own) - followed(each) for each in scores_with(table, changes, scorer)]
-    )
-    cells, least = (
-        table[names].to_numpy(object),
-        0.05 if own.ndim == 2 else 1e-9 * np.abs(own).max(),
+def reasons_for(predictor: Predictor, table: pd.DataFrame) -> list[Reasons]:
+    """Return, for each row of typed inputs, the columns that move its prediction the most."""
+    if table.empty:
+        return []
+    task, typical, y_score = predictor.task, predictor.typical(1), predictor.scores(table)
+    names = (predictor.performance.ranked_inputs or list(table))[:_MAX_COLUMNS]
+    y_pred = task.decide(y_score, predictor.threshold)
+    own = task.explained_score(y_score, y_pred)
+    perturbed = predictor.perturbed_scores(table, [{n: typical[n].iloc[0]} for n in names])
+    effects = np.column_stack([own - task.explained_score(each, y_pred) for each in perturbed])
+    values = table[names].to_numpy(object)
+    least = (
+        _MIN_PROBABILITY_EFFECT if task.is_classifier else _MIN_RELATIVE_EFFECT * np.abs(own).max()
     )
 
-    def sentence(row: int, sign: int) -> str:
-        strongest = np.argsort(-sign * pushes[row], kind="stable")[:_SHOWN]
-        return "; ".join(
-            _reason(names[j], cells[row, j], pushes[row, j], " points" if own.ndim == 2 else "")
-            for j in strongest
-            if sign * pushes[row, j] > least
-        )
+    def strongest(row: int, sign: int) -> list[Reason]:
+        order = np.argsort(-sign * effects[row], kind="stable")[:_SHOWN]
+        shown = [column for column in order if sign * effects[row, column] > least]
+        return [Reason(names[each], values[row, each], effects[row, each]) for each in shown]
 
-    return {
-        "pushed_up": [sentence(row, 1) for row in rows.tolist()],
-        "pushed_down": [sentence(row, -1) for row in rows.tolist()],
-    }
-
-
-def _reason(name: str, value: Any, push: float, unit: str) -> str:
-    shown = "blank" if pd.isna(value) else as_label(value)[:40]
-    size = figure(float(f"{abs(push):.3g}"))
-    return f"{name} is {shown} ({'+' if push > 0 else '-'}{size}{unit})"
+    return [Reasons(strongest(row, 1), strongest(row, -1)) for row in range(len(table))]

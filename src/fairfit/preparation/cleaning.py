@@ -1,84 +1,108 @@
-"""Choosing the rows and columns to learn from, and saying why the others are left out."""
+"""Choosing the rows and columns to learn from, and recording why the others are left out."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import pandas as pd
 
 from fairfit.config.params import Params
 from fairfit.errors import UserError, require_columns, some
-from fairfit.preparation.exclusions import Exclusion
+from fairfit.preparation.exclusions import Exclusion, Reason
 from fairfit.preparation.expressions import Expression
 from fairfit.preparation.identifiers import content_columns, distinct_rows, find_identifiers
 from fairfit.preparation.leaks import find_classification_leaks, find_regression_leaks
-from fairfit.preparation.plan import Plan, sources_of, truth_of, with_derived
-from fairfit.preparation.targets import target_classes
+from fairfit.preparation.plan import Plan, sources_of, with_derived
 from fairfit.tables.profiles import kind_of
 from fairfit.tables.schema import Column, Kind, Seen
+from fairfit.tasks import make_task
+from fairfit.tasks.task import Task
+
+_LEAK_SCREEN_ROWS = 20_000
+
+DropReason = Literal[
+    "missing_target", "clean_filter", "no_weight", "missing_time", "missing_feature"
+]
 
 
 @dataclass(frozen=True)
-class Cleaned:
-    table: pd.DataFrame
+class CleanResult:
     plan: Plan
-    excluded: dict[str, str]  # column: reason
-    dropped: dict[str, int]  # reason: rows
+    n_rows: int
+    exclusions: dict[str, Exclusion]
+    dropped: dict[DropReason, int]
     target_filter: str | None  # scores hold only for the rows that this filter lets through
 
 
-def clean_table(table: pd.DataFrame, columns: Mapping[str, Column], params: Params) -> Cleaned:
-    task, settings = params.task, params.clean
-    require_columns([task.target], table.columns, "task.target")
+def clean_table(
+    table: pd.DataFrame, columns: Mapping[str, Column], params: Params
+) -> tuple[pd.DataFrame, CleanResult]:
+    """Return the usable rows with their derived columns, and what was decided."""
+    target, settings = params.task.target, params.clean
+    require_columns([target], table.columns, "task.target")
     _check_derived(table, params)
-    content = content_columns(table, task.target)
+    default_key = content_columns(table, target)
     whole = table = with_derived(table, settings.derive)
     _check_named_columns(table, params)
 
-    dropped: dict[str, int] = {}
+    dropped: dict[DropReason, int] = {}
     for reason, unusable in _unusable_rows(table, params).items():
-        table = _without(table, unusable.loc[table.index].to_numpy(bool), reason, dropped)
-    classes = target_classes(table[task.target], task, dropped)
+        table = _drop_rows(table, unusable.loc[table.index].to_numpy(bool), reason, dropped)
+    task = _task(table, params, dropped)
 
-    kinds = {
-        name: columns[name].kind if name in columns else kind_of(table[name]) for name in table
-    }
-    offered = [name for name in settings.features or table.columns if name != task.target]
-    excluded = _exclusions(whole, table, {name: kinds[name] for name in offered}, classes, params)
-    features = [name for name in dict.fromkeys(offered) if name not in excluded]
-    if not features:
-        reasons = some([f"{name} is {reason}" for name, reason in excluded.items()])
-        raise UserError(
-            f"No column is left to learn from: {reasons or 'there is only the target'}. "
-            "To use a column all the same, list it in clean.keep (--keep)."
-        )
+    kinds = {n: columns[n].kind if n in columns else kind_of(table[n]) for n in table}
+    offered = {name: kinds[name] for name in settings.features or table.columns if name != target}
+    exclusions = _exclusions(whole, table, offered, task, params)
+    features = {name: kind for name, kind in offered.items() if name not in exclusions}
+    _require_features(features, exclusions)
     if settings.missing == "drop_rows":
-        table = _without(table, table[features].isna().any(axis=1), "a feature is blank", dropped)
-        classes = target_classes(table[task.target], task, dropped)
+        incomplete = table[list(features)].isna().any(axis=1)
+        table = _drop_rows(table, incomplete, "missing_feature", dropped)
+        task = _task(table, params, dropped)
 
-    needed = sources_of(features, settings.derive)
+    needed = sources_of(list(features), settings.derive)
     inputs = [name for name in needed if name in columns]
+    parsed = {*inputs, target, params.task.weight}
+    headerless = params.ingest.columns or params.ingest.header_row == 0
     plan = Plan(
-        target=task.target,
-        classes=classes,
-        id=task.id,
-        weight=task.weight,
-        key=params.split.key or content,
-        kinds={name: kinds[name] for name in features},
+        target=target,
+        task_name=task.name,
+        classes=task.classes,
+        id=params.task.id,
+        weight=params.task.weight,
+        key=params.split.key or default_key,
+        features=features,
         derive=[each for each in settings.derive if each.name in needed],
         inputs=inputs,
-        unheaded=list(columns) if params.ingest.columns or params.ingest.header_row == 0 else [],
-        columns={
-            n: _for_reading(columns[n]) for n in columns if n in (*inputs, task.target, task.weight)
-        },
+        columns={name: _for_parsing(each) for name, each in columns.items() if name in parsed},
+        headerless_columns=list(columns) if headerless else [],
     )
     filtered_on = Expression(settings.filter, "clean.filter").columns if settings.filter else []
-    return Cleaned(
-        table, plan, excluded, dropped, settings.filter if task.target in filtered_on else None
-    )
+    target_filter = settings.filter if target in filtered_on else None
+    return table, CleanResult(plan, len(table), exclusions, dropped, target_filter)
 
 
-def _for_reading(column: Column) -> Column:
-    """Only what parsing needs, so that the model does not change with a rule."""
+def _task(table: pd.DataFrame, params: Params, dropped: Mapping[DropReason, int]) -> Task:
+    counts = [f"{reason.replace('_', ' ')} ({n_rows:,})" for reason, n_rows in dropped.items()]
+    advice = f"Rows dropped: {some(counts)}." if counts else ""
+    return make_task(table[params.task.target], params.task, advice)
+
+
+def _require_features(features: Mapping[str, Kind], exclusions: Mapping[str, Exclusion]) -> None:
+    if not features:
+        reasons = [
+            f"{name} ({'leak: ' * each.is_leak}{each.reason.replace('_', ' ')})"
+            for name, each in exclusions.items()
+        ]
+        cause = f"excluded are {some(reasons)}" if reasons else "there is only the target"
+        raise UserError(
+            f"No column is left to learn from: {cause}. "
+            "To use a column all the same, list it in clean.keep (--keep)."
+        )
+
+
+def _for_parsing(column: Column) -> Column:
+    """Return only what parsing needs, so that the model does not change with a rule."""
     seen = Seen(
         range=column.seen.range if column.kind == "date" else None,
         sizes=column.seen.sizes,
@@ -99,11 +123,11 @@ def _check_derived(table: pd.DataFrame, params: Params) -> None:
 
 def _check_named_columns(table: pd.DataFrame, params: Params) -> None:
     task, split = params.task, params.split
+    require_columns(params.clean.drop, table.columns, "clean.drop")
     named: dict[str, list[str | None]] = {
         "task.id": [task.id],
         "task.weight": [task.weight],
         "clean.features": [*params.clean.features],
-        "clean.drop": [*params.clean.drop],
         "clean.keep": [*params.clean.keep],
         "split.key": [*split.key],
         "split.group": [split.group],
@@ -111,7 +135,7 @@ def _check_named_columns(table: pd.DataFrame, params: Params) -> None:
     }
     for setting, names in named.items():
         require_columns(names, table.columns, setting)
-        if task.target in names and setting != "clean.drop":
+        if task.target in names:
             raise UserError(f"{setting} may not name the target, {task.target!r}.")
     if task.weight and (kind_of(table[task.weight]) != "number" or (table[task.weight] < 0).any()):
         raise UserError(f"task.weight: {task.weight!r} must hold numbers, none of them negative.")
@@ -119,22 +143,22 @@ def _check_named_columns(table: pd.DataFrame, params: Params) -> None:
         raise UserError(f"split.time: {split.time!r} must be a date or a number in schema.yaml.")
 
 
-def _unusable_rows(table: pd.DataFrame, params: Params) -> dict[str, pd.Series]:
-    unusable = {"the target is blank": table[params.task.target].isna()}
+def _unusable_rows(table: pd.DataFrame, params: Params) -> dict[DropReason, pd.Series]:
+    unusable: dict[DropReason, pd.Series] = {"missing_target": table[params.task.target].isna()}
     if params.clean.filter:
         passes = Expression(params.clean.filter, "clean.filter").evaluate(table)
         if kind_of(passes) != "boolean":
             raise UserError(f"clean.filter: {params.clean.filter!r} is not a condition.")
-        unusable["clean.filter leaves it out"] = ~passes.fillna(False)
+        unusable["clean_filter"] = ~passes.fillna(False)
     if params.task.weight:
-        unusable["the weight is blank or zero"] = ~(table[params.task.weight] > 0)
+        unusable["no_weight"] = ~(table[params.task.weight] > 0)
     if params.split.method == "time":
-        unusable["split.time is blank"] = table[params.split.time].isna()
+        unusable["missing_time"] = table[params.split.time].isna()
     return unusable
 
 
-def _without(
-    table: pd.DataFrame, unusable: pd.Series, reason: str, dropped: dict[str, int]
+def _drop_rows(
+    table: pd.DataFrame, unusable: pd.Series, reason: DropReason, dropped: dict[DropReason, int]
 ) -> pd.DataFrame:
     if not unusable.any():
         return table
@@ -142,57 +166,38 @@ def _without(
     return table[~unusable]
 
 
-def _worded(found: dict[str, Exclusion]) -> dict[str, str]:
-    def sentence(each: Exclusion) -> str:
-        label = "zero" if each.label is None else repr(each.label)
-        columns = some(each.columns, 8)
-        return {
-            "row_counter": "a row counter",
-            "identifier": "an identifier: it names rows and does not describe them",
-            "target_copy": "a leak: it is a copy of the target, or determines it almost exactly",
-            "target_bins": "a leak: it is the target cut into bands",
-            "telling_pattern": f"a leak: its being {each.pattern} tells whether the target"
-            f" is {label}",
-            "target_sum": f"a leak: {columns} add up to the target",
-            "target_product": f"a leak: the target is a product or ratio of {columns}",
-        }[each.reason]
-
-    return {name: sentence(each) for name, each in found.items()}
-
-
 def _exclusions(
-    whole: pd.DataFrame,
-    table: pd.DataFrame,
-    kinds: Mapping[str, Kind],
-    classes: list[str],
-    params: Params,
-) -> dict[str, str]:
-    roles = {
-        params.task.id: "the identifier (task.id)",
-        params.task.weight: "the weight (task.weight)",
-        params.split.group: "the group (split.group): no test row shares one with a training row",
+    whole: pd.DataFrame, table: pd.DataFrame, kinds: Mapping[str, Kind], task: Task, params: Params
+) -> dict[str, Exclusion]:
+    """Return the columns that are not to be features. `whole` still has the dropped rows."""
+    roles: dict[str | None, Reason] = {
+        params.task.id: "task_id",
+        params.task.weight: "task_weight",
+        params.split.group: "split_group",
     }
-    excluded = {name: "listed in clean.drop" for name in params.clean.drop if name in kinds}
-    judged = [name for name in kinds if name not in excluded and name not in params.clean.keep]
-    for name in judged:
+    found = {name: Exclusion("listed") for name in params.clean.drop if name in kinds}
+
+    def remaining() -> dict[str, Kind]:
+        return {n: kinds[n] for n in kinds if n not in found and n not in params.clean.keep}
+
+    for name in remaining():
         if name in roles:
-            excluded[name] = roles[name]
+            found[name] = Exclusion(roles[name])
         elif table[name].nunique(dropna=False) == 1:
-            excluded[name] = "wholly blank" if table[name].isna().all() else "constant"
-    nameable = [name for name in judged if name not in excluded and kinds[name] != "text"]
-    excluded |= _worded(
-        find_identifiers(whole, [name for name in nameable if name != params.split.time])
+            found[name] = Exclusion("all_missing" if table[name].isna().all() else "constant")
+    found |= find_identifiers(
+        whole, [n for n, kind in remaining().items() if kind != "text" and n != params.split.time]
     )
-    sample = distinct_rows(table, 20_000)
-    suspects = {name: kinds[name] for name in judged if name not in excluded}
-    y = truth_of(sample[params.task.target], classes)
-    excluded |= _worded(
-        find_classification_leaks(sample, suspects, y, classes)
-        if classes
-        else find_regression_leaks(sample, suspects, y)
+
+    sample = distinct_rows(table, _LEAK_SCREEN_ROWS)
+    y = task.encode(sample[params.task.target])
+    leaks = (
+        find_classification_leaks(sample, remaining(), y, task.classes)
+        if task.is_classifier
+        else find_regression_leaks(sample, remaining(), y)
     )
-    leaks = {name for name, reason in excluded.items() if reason.startswith("a leak")}
-    for name in suspects.keys() - excluded.keys():
-        if used := leaks.intersection(sources_of([name], params.clean.derive)):
-            excluded[name] = f"a leak: it is derived from {some(sorted(used))}"
-    return {name: excluded[name] for name in kinds if name in excluded}
+    found |= leaks
+    for name in remaining():
+        if sources := sorted(leaks.keys() & sources_of([name], params.clean.derive)):
+            found[name] = Exclusion("derived_from_leak", sources)
+    return {name: found[name] for name in kinds if name in found}

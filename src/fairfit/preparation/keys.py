@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array
+from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.identifiers import content_columns, holds_whole_numbers
-from fairfit.preparation.units import row_hashes
 from fairfit.tables.profiles import kind_of
 
 _MIN_ID_PRESENT_SHARE = 0.9

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Self
 
+from fairfit.errors import UserError
 from fairfit.files import save_bytes
 
 
@@ -37,6 +38,13 @@ class Changes:
         elif path.is_file() and not any(whole.is_relative_to(made) for made in self._made):
             self._earlier.setdefault(whole, path.read_bytes())
         path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def make_folder(self, path: Path) -> Path:
+        try:
+            self.expect(path).mkdir(exist_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot make the folder {path}: {error.strerror}.") from error
         return path
 
     def write(self, path: Path, contents: bytes) -> None:

@@ -1,20 +1,22 @@
 """`fairfit compare`: what changed between two revisions, and whether the model got better."""
 
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from fairfit.bias.summary import bias_changes
 from fairfit.config.params import load_params
 from fairfit.errors import UserError, some
-from fairfit.evidence.comparison import Version, compare_models
-from fairfit.evidence.data_changes import data_changes
-from fairfit.files import Json
+from fairfit.evaluation.comparison import Version, compare_models
+from fairfit.evaluation.data_changes import data_changes
 from fairfit.project.revisions import WORKSPACE, Revision, open_revision
 from fairfit.project.staleness import stale_reasons
 from fairfit.project.tools import dvc_repo
+from fairfit.report.changes import Comparison, InputChanges, ParamChange
 
 
-def compare(old: str, new: str) -> Json:
+def compare(old: str, new: str) -> Comparison:
     load_params()
     if WORKSPACE in (old, new) and (stale := stale_reasons()):
         raise UserError(
@@ -30,57 +32,40 @@ def compare(old: str, new: str) -> Json:
         )
         versions = before.version(), after.version()
         try:
-            scores = compare_models(*versions)
+            models = compare_models(*versions)
         except UserError as error:
             raise type(error)(f"{old} and {new} cannot be compared. {error}") from None
-        return scores | {
-            "old": old,
-            "new": new,
-            "changed": _changes(before, after, *versions),
-            "bias": _bias_changes(before.bias(), after.bias()),
-            "notes": before.notes + after.notes,
-        }
+        return Comparison(
+            old,
+            new,
+            models,
+            _input_changes(before, after, *versions),
+            bias_changes(before.bias(), after.bias()),
+            upgraded=[each.name for each in (before, after) if each.upgraded],
+        )
 
 
-def _flat(value: Any, key: str = "") -> Json:
-    if not isinstance(value, dict):
-        return {key: value[0] if key == "train.model" and len(value) == 1 else value}
-    return {
-        k: v
-        for name, item in value.items()
-        for k, v in _flat(item, f"{key}.{name}".lstrip(".")).items()
-    }
+def _flattened(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _flattened(item, f"{key}.{name}".lstrip("."))
+    else:
+        yield key, value[0] if key == "train.model" and len(value) == 1 else value
 
 
-def _changes(before: Revision, after: Revision, old: Version, new: Version) -> Json:
-    was, now = (_flat(each.params.model_dump(mode="json", by_alias=True)) for each in (old, new))
-    hashes = before.hashes(), after.hashes()
-    changed = {path for path in hashes[0] | hashes[1] if hashes[0].get(path) != hashes[1].get(path)}
+def _input_changes(before: Revision, after: Revision, old: Version, new: Version) -> InputChanges:
+    was, now = (
+        dict(_flattened(v.params.model_dump(mode="json", by_alias=True))) for v in (old, new)
+    )
+    changed = {path for path, _ in before.hashes().items() ^ after.hashes().items()}
     data = None
     if "data/validated.parquet" in changed:
-        data = data_changes(
-            before.table("validated"), after.table("validated"), new.predictor.plan.key
-        )
-    return {
-        "params": {
-            key: {"old": was.get(key), "new": now.get(key)}
-            for key in was | now
-            if was.get(key) != now.get(key)
-        },
-        "data": data if data and any(data.values()) else None,
-        "schema": bool(changed & {"schema.yaml", "checks.py"}),
-        "code": any(path == new.params.code or path.startswith("stages/") for path in changed),
-    }
-
-
-def _bias_changes(old: Json, new: Json) -> Json:
-    def only_in(one: Json, other: Json) -> list[Json]:
-        known = {each["id"] for each in other["failed"]}
-        return [each for each in one["failed"] if each["id"] not in known]
-
-    return {
-        "old": old["verdict"],
-        "new": new["verdict"],
-        "appeared": only_in(new, old),
-        "went": only_in(old, new),
-    }
+        key = new.predictor.plan.key
+        data = data_changes(before.table("validated"), after.table("validated"), key)
+    params = {key: ParamChange(was.get(key), now.get(key)) for key in was | now}
+    return InputChanges(
+        {key: change for key, change in params.items() if change.old != change.new},
+        data,
+        schema=bool(changed & {"schema.yaml", "checks.py"}),
+        code=any(path == new.params.code or path.startswith("stages/") for path in changed),
+    )

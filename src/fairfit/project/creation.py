@@ -4,22 +4,31 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import pandas as pd
 
 from fairfit.config.params import Ingest, Params, Reading
 from fairfit.errors import UserError, some
 from fairfit.files import load_text
+from fairfit.preparation.guessing import given_params, guess_settings
 from fairfit.project import shipped
 from fairfit.project.changes import Changes
 from fairfit.project.examples import write_example
-from fairfit.project.guessing import Wishes, guess_settings
 from fairfit.project.requirements import REQUIREMENTS, installed_from, requirements_text
 from fairfit.project.tools import dvc, dvc_repo, dvc_root, git, git_root
+from fairfit.report.guesses import describe_guesses
+from fairfit.report.reading import describe_ingest
 from fairfit.report.rendering import render
+from fairfit.tables.notes import Note
 from fairfit.tables.reading import read_typed
+from fairfit.tables.results import IngestResult
+from fairfit.tables.schema import Column
 from fairfit.tables.schema_file import schema_text
 from fairfit.tables.sources import is_url
+from fairfit.tables.writing import save_table
 
 _RAW = Path("data/raw")
 _DVC_FILES = {
@@ -36,59 +45,112 @@ class _Source:
     track: bool = False
 
 
-def init_example(name: str, wishes: Wishes, remote: str | None) -> list[str]:
+@dataclass(frozen=True)
+class InitOptions:
+    """What the user said on the command line."""
+
+    target: str | None = None
+    task: str | None = None
+    positive: str | None = None
+    id: str | None = None
+    weight: str | None = None
+    time: str | None = None
+    group: str | None = None
+    drop: list[str] | None = None
+    keep: list[str] | None = None
+    sensitive: list[str] | None = None
+    effort: str | None = None
+
+    def params(self, ingest: Ingest, test_file: str | None = None) -> Params:
+        """Return the options as params, in which all else is left to be guessed."""
+        task = {"target": self.target, "type": self.task, "positive": self.positive}
+        sections = {
+            "code": REQUIREMENTS,
+            "task": task | {"id": self.id, "weight": self.weight},
+            "ingest": ingest.model_dump(exclude_defaults=True),
+            "clean": {"drop": self.drop, "keep": self.keep},
+            "split": {"group": self.group, "time": self.time, "test_file": test_file},
+            "train": {"effort": self.effort},
+            "bias_check": {"sensitive": self.sensitive or None},
+        }
+        return given_params(sections, "fairfit init")
+
+
+def init_example(name: str, options: InitOptions, remote: str | None) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "example.csv")
         example = write_example(name, path)
-        wishes = replace(
-            wishes,
-            target=wishes.target or example.target,
-            sensitive=wishes.sensitive or example.sensitive,
+        options = replace(
+            options,
+            target=options.target or example.target,
+            sensitive=options.sensitive or example.sensitive,
         )
-        return init(str(path.rename(path.with_stem(name))), wishes, Reading(), None, remote)
+        return init(str(path.rename(path.with_stem(name))), options, Reading(), None, remote)
 
 
 def init(
-    data: str, wishes: Wishes, reading: Reading, test: str | None, remote: str | None
+    data: str, options: InitOptions, reading: Reading, test: str | None, remote: str | None
 ) -> list[str]:
-    """Set up the current folder, and say what was decided."""
+    """Set up the current folder, and return the lines that say what was decided."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source = _with_test_file(data, test, Path(scratch)) if test else _placed(data)
+        files = _fixed_files(source)
+        ingest = Ingest(source=source.kept, **reading.model_dump())
+        given = options.params(ingest, test and _test_name(data, test))
+        notes: list[Note] = []
+        table, columns = read_typed(source.given, reading, notes)
+        guesses = guess_settings(table, columns, given)
+        files |= _settings_files(guesses.params, guesses.columns)
+        originals = [each for each in (data, test) if each and source.copy]
+        ending = _write(files, source, originals, remote, _track_in_process)
+    lines = [
+        describe_ingest(IngestResult(len(table), table.shape[1], False, notes)),
+        *describe_guesses(guesses),
+        "These guesses are in params.yaml and schema.yaml: look them over.",
+    ]
+    if not re.match(r"(git\+)?(https|ssh)://", installed_from() or ""):
+        lines.append(
+            f"CI installs fairfit from the place in {REQUIREMENTS}, which only this machine has."
+        )
+    return lines + ending
+
+
+def init_from_table(cells: pd.DataFrame, params: Params, columns: Mapping[str, Column]) -> None:
+    """Set up the current folder for a table in memory, with settings that are already decided."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "table.parquet")
+        source = _Source(str(path), (_RAW / path.name).as_posix(), copy=True, track=True)
+        ingest = params.ingest.model_copy(update={"source": source.kept})
+        files = _fixed_files(source)
+        files |= _settings_files(params.model_copy(update={"ingest": ingest}), columns)
+        save_table(cells.reset_index(drop=True), path)
+        # Importing DVC sets up logging, so it is kept out of the caller's process.
+        _write(files, source, [], None, lambda kept: dvc("add", kept))
+
+
+def _fixed_files(source: _Source) -> dict[Path, str]:
+    """Return the files that do not depend on the table, once it is sure that nothing collides."""
     files = shipped.shipped_files()
     files |= {
         shipped.MANIFEST: shipped.manifest_text(files),
         shipped.CHECKS: load_text(shipped.original(shipped.CHECKS)),
         Path(REQUIREMENTS): requirements_text(),
     }
-    with tempfile.TemporaryDirectory() as scratch:
-        source = _with_test_file(data, test, Path(scratch)) if test else _placed(data)
-        _refuse_collisions([*files, Path("params.yaml"), Path("schema.yaml")], source)
-        notes: list[str] = []
-        table, columns = read_typed(source.given, reading, notes)
-        ingest = Ingest(source=source.kept, **reading.model_dump())
-        params, columns, said = guess_settings(
-            table, columns, wishes, ingest, test and _test_name(data, test)
-        )
-        files |= {
-            Path("params.yaml"): params_text(params),
-            Path("schema.yaml"): schema_text(columns),
-        }
-        originals = [each for each in (data, test) if each and source.copy]
-        ending = _write(files, source, originals, remote)
-    if not re.match(r"(git\+)?(https|ssh)://", installed_from() or ""):
-        ending.insert(
-            0, f"CI installs fairfit from the place in {REQUIREMENTS}, which only this machine has."
-        )
-    opening = f"Read {len(table):,} rows of {table.shape[1]:,} columns."
-    return [
-        opening,
-        *notes,
-        *said,
-        "These guesses are in params.yaml and schema.yaml: look them over.",
-        *ending,
-    ]
+    _refuse_collisions([*files, Path("params.yaml"), Path("schema.yaml")], source)
+    return files
+
+
+def _settings_files(params: Params, columns: Mapping[str, Column]) -> dict[Path, str]:
+    return {Path("params.yaml"): params_text(params), Path("schema.yaml"): schema_text(columns)}
 
 
 def params_text(params: Params) -> str:
     return render("fairfit.project", "params.yaml", p=params)
+
+
+def _track_in_process(path: str) -> None:
+    with dvc_repo() as repo:
+        repo.add(path)
 
 
 def _placed(data: str) -> _Source:
@@ -124,7 +186,7 @@ def _test_name(data: str, test: str) -> str:
 
 
 def _with_test_file(data: str, test: str, scratch: Path) -> _Source:
-    """Both files go into one folder, so that one dependency covers them."""
+    """Copy both files into one folder, so that one dependency covers them."""
     for given, name in ((data, Path(data).name), (test, _test_name(data, test))):
         if not Path(given).is_file():
             raise UserError(
@@ -153,7 +215,11 @@ def _as_pattern(path: Path) -> str:
 
 
 def _write(
-    files: dict[Path, str], source: _Source, originals: list[str], remote: str | None
+    files: dict[Path, str],
+    source: _Source,
+    originals: list[str],
+    remote: str | None,
+    track: Callable[[str], object],
 ) -> list[str]:
     own_repository, additions = git_root() is None, shipped.additions()
     files = files | ({} if dvc_root() else _DVC_FILES)
@@ -176,8 +242,7 @@ def _write(
             changes.copy(Path(source.given), Path(source.kept))
         pointers = [changes.expect(Path(f"{source.kept}.dvc"))] if source.track else []
         if source.track:
-            with dvc_repo() as repo:
-                repo.add(source.kept)
+            track(source.kept)
         if remote:
             changes.expect((dvc_root() or Path()) / ".dvc/config")
             dvc("remote", "add", "--default", "storage", remote)

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
+from fairfit.bias.summary import BiasSummary
 from fairfit.config.params import Check, Limit, load_params
-from fairfit.errors import UserError, nearest, say, some
-from fairfit.files import Json, load_json
+from fairfit.errors import UserError, nearest, some
+from fairfit.files import Json, load_json, load_result
 from fairfit.project.staleness import stale_reasons
+from fairfit.terminal import say
 from fairfit.wording import figure
 
 
@@ -22,7 +23,7 @@ def failures(against: str | None, stale_only: bool) -> list[str]:
         return []
     scores = load_json("metrics/evaluate.json") | load_json("metrics/train.json")
     found = [fault for limit in settings.limits for fault in _past_limit(limit, scores)]
-    found += _unaccepted(load_json(Path("metrics/bias_check.json")), settings)
+    found += _unaccepted(settings)
     return found + (list(_regression(against)) if against else [])
 
 
@@ -42,39 +43,40 @@ def _past_limit(limit: Limit, scores: Json) -> Iterator[str]:
         yield f"{name} is {figure(value)}, below the limit of {limit.min:g}."
 
 
-def _unaccepted(bias: Json, settings: Check) -> list[str]:
+def _unaccepted(settings: Check) -> list[str]:
+    bias = load_result(BiasSummary, "metrics/bias_check.json")
     accepted = {each.id for each in settings.accepted if each.reason.strip()}
-    open_findings = [each for each in bias["failed"] if each["id"] not in accepted]
+    open_findings = [each for each in bias.failed if each.id not in accepted]
     if not open_findings:
         return []
-    lines = ["The bias check fails:", *(f"  {each['sentence']}" for each in open_findings)]
+    lines = ["The bias check fails:", *(f"  {each.sentence}" for each in open_findings)]
     lines += [
         "To accept a finding, put its lines under `check:` in params.yaml, and write the reason:",
         "  accepted:",
     ]
     lines += [
-        f'    - id: {json.dumps(each["id"], ensure_ascii=False)}\n      reason: ""'
+        f'    - id: {json.dumps(each.id, ensure_ascii=False)}\n      reason: ""'
         for each in open_findings
     ]
     return ["\n".join(lines)]
 
 
 def _regression(against: str) -> Iterator[str]:
-    from fairfit.evidence.comparison import AnotherTaskError
+    from fairfit.evaluation.comparison import AnotherTaskError
     from fairfit.project.comparing import compare
     from fairfit.project.revisions import WORKSPACE
 
     try:
-        result = compare(against, WORKSPACE)
+        models = compare(against, WORKSPACE).models
     except AnotherTaskError as error:
         say(f"Not compared: {error}")
         return
     except UserError as error:
         yield str(error)
         return
-    main = result["metrics"][result["metric"]]
-    if result["verdict"] == "worse":
+    main = models.metrics[models.metric]
+    if models.verdict == "worse":
         yield (
-            f"The model is worse than {against} beyond noise: {result['metric']}"
-            f" {figure(main['old'])} -> {figure(main['new'])}."
+            f"The model is worse than {against} beyond noise: {models.metric}"
+            f" {figure(main.old)} -> {figure(main.new)}."
         )

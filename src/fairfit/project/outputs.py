@@ -19,7 +19,7 @@ def require_writable(output: Path, inputs: list[Path]) -> None:
 
 
 def _training_data() -> list[Path]:
-    """The source of the project in this folder, if there is one."""
+    """Return the source of the project in this folder, if there is one."""
     with suppress(UserError):
         return [Path(load_params().ingest.source)]
     return []

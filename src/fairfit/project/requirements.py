@@ -12,20 +12,27 @@ from fairfit.files import load_text
 REQUIREMENTS = "fairfit-requirements.txt"
 
 
-def require_pinned_version(code: Path) -> None:
+def _pinned_version(code: Path) -> str:
     """`code` is the source folder in fairfit's own repository, and the requirements elsewhere."""
-    pinned = (
-        re.search(r"^# fairfit (\S+?),", load_text(code), re.MULTILINE) if code.is_file() else None
-    )
-    if pinned and pinned[1] != __version__:
+    text = load_text(code) if code.is_file() else ""
+    pinned = re.search(r"^# fairfit (\S+?),", text, re.MULTILINE)
+    return pinned[1] if pinned else __version__
+
+
+def is_pinned_to_another(code: Path) -> bool:
+    return _pinned_version(code) != __version__
+
+
+def require_pinned_version(code: Path) -> None:
+    if is_pinned_to_another(code):
         raise UserError(
-            f"This project was made with fairfit {pinned[1]}, and {__version__} is running. "
-            f"Run `fairfit upgrade`, or go back with `pip install -r {code}`."
+            f"This project was made with fairfit {_pinned_version(code)}, and {__version__} is"
+            f" running. Run `fairfit upgrade`, or go back with `pip install -r {code}`."
         )
 
 
 def installed_from() -> str | None:
-    """The name fairfit is not ours on any registry, so it is always pinned by its place."""
+    """Return the URL that fairfit was installed from. Its name is not ours on any registry."""
     origin = json.loads(metadata.distribution("fairfit").read_text("direct_url.json") or "{}")
     if vcs := origin.get("vcs_info"):
         return f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
@@ -34,7 +41,7 @@ def installed_from() -> str | None:
 
 
 def requirements_text(earlier: str = "") -> str:
-    """Lines of `earlier` for other packages are kept: they may be the user's."""
+    """Return the pins, and the lines of `earlier` for other packages, which may be the user's."""
     origin = installed_from()
     own = (
         f"fairfit @ {origin}"
@@ -55,7 +62,7 @@ def _package(line: str) -> str:
 
 
 def _pins() -> set[str]:
-    """Everything that fairfit needs, and DVC's drivers for remotes, at the installed versions."""
+    """Return all that fairfit needs, and DVC's drivers for remotes, at the installed versions."""
     from packaging.requirements import Requirement
 
     installed = {each.name for each in metadata.distributions()}

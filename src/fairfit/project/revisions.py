@@ -10,16 +10,18 @@ from typing import Any
 import pandas as pd
 from ruamel.yaml import YAML
 
+from fairfit.bias.summary import BiasSummary
 from fairfit.config.params import load_params
-from fairfit.errors import UserError, say
-from fairfit.evidence.comparison import AnotherTaskError, Version
-from fairfit.files import Json, load_json, load_text, save_text
-from fairfit.predictor.storage import load
-from fairfit.preparation.splitting import table_sides
-from fairfit.project.requirements import require_pinned_version, requirements_text
+from fairfit.errors import UserError
+from fairfit.evaluation.comparison import AnotherTaskError, Version
+from fairfit.files import load_result, load_text
+from fairfit.formats.model_file import load_predictor
+from fairfit.preparation.splitting import SplitIndices
+from fairfit.project.requirements import is_pinned_to_another
 from fairfit.project.staleness import changes_since_lock
-from fairfit.project.tools import dvc, dvc_repo, git, git_file, git_root
+from fairfit.project.tools import dvc, dvc_repo, fairfit, git, git_file, git_root
 from fairfit.tables.sources import is_url
+from fairfit.terminal import say
 
 WORKSPACE = "workspace"
 _RESULTS = [
@@ -39,21 +41,24 @@ class Revision:
 
     name: str
     folder: Path
-    notes: list[str]
+    upgraded: bool = False  # it was rebuilt with another fairfit than its own
 
     def version(self) -> Version:
         params = load_params(self.folder / "params.yaml")
-        model = load(self.folder / "models/model.fairfit", trust=params.train.model)
+        model = load_predictor(self.folder / "models/model.fairfit", trust=params.train.model)
         return Version(
-            self.name, params, model, self.table("clean"), table_sides(self.table("sides"))
+            self.name,
+            params,
+            model,
+            self.table("clean"),
+            SplitIndices.from_table(self.table("sides")),
         )
 
     def table(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.folder / f"data/{name}.parquet")
 
-    def bias(self) -> Json:
-        found: Json = load_json(self.folder / "metrics/bias_check.json")
-        return found
+    def bias(self) -> BiasSummary:
+        return load_result(BiasSummary, self.folder / "metrics/bias_check.json")
 
     def hashes(self) -> dict[str, str]:
         """Return the MD5 of every dependency in dvc.lock, by path."""
@@ -70,7 +75,7 @@ def open_revision(name: str, scratch: Path) -> Revision:
     from dvc.exceptions import DvcException
     from dvc.scm import resolve_rev
 
-    revision = Revision(name, scratch / "results", [])
+    revision = Revision(name, scratch / "results")
     with dvc_repo() as repo:
         commit = None if name == WORKSPACE else resolve_rev(repo.scm, name)
         if commit and git_file(commit, "params.yaml") is None:
@@ -101,13 +106,10 @@ def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revisi
         commit or git("stash", "create") or git("rev-parse", "HEAD"),
         folder=clone,
     )
-    params, notes = load_params(folder / "params.yaml"), []
+    params = load_params(folder / "params.yaml")
     try:
-        require_pinned_version(folder / params.code)
-    except UserError:
-        save_text(requirements_text(), folder / params.code)
-        notes.append(f"{name} was rebuilt with the fairfit that is installed now, not with its own")
-    try:
+        if upgraded := is_pinned_to_another(folder / params.code):
+            fairfit("upgrade", folder=folder)
         # DVC's config takes only ASCII, which the folders above the project may not be.
         place = os.path.relpath(cache, folder) if Path(cache).is_relative_to(root) else cache
         dvc("cache", "dir", "--local", place, folder=folder)
@@ -121,7 +123,7 @@ def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revisi
         raise UserError(
             f"The results of {name} are not at hand and cannot be rebuilt: {error}"
         ) from None
-    return Revision(name, folder, notes)
+    return Revision(name, folder, upgraded)
 
 
 def _borrow_source(source: str, folder: Path) -> None:

@@ -19,7 +19,7 @@ _WORKFLOW = ".github/workflows/fairfit.yml"
 
 
 def original(name: str | Path) -> Path:
-    """In a wheel the files lie beside this module. In fairfit's repository they are its own."""
+    """Return a shipped file's path: beside this module in a wheel, or in fairfit's repository."""
     packed = Path(__file__).with_name("shipped")
     return (packed if packed.is_dir() else Path(__file__).parents[3]) / name
 
@@ -44,7 +44,7 @@ def shipped_files() -> dict[Path, str]:
 
 
 def outputs() -> tuple[list[str], list[str]]:
-    """What the pipeline writes: the files for DVC, and those for git."""
+    """Return what the pipeline writes: the files for DVC, and those for git."""
     stages = yaml.safe_load(load_text(original("dvc.yaml")))["stages"].values()
     small = [
         next(iter(each))
@@ -55,7 +55,7 @@ def outputs() -> tuple[list[str], list[str]]:
 
 
 def additions() -> dict[Path, list[str]]:
-    """Lines that these files must have. Rows stay out of git even when a stage fails half way."""
+    """Return the lines that these files must have, so that rows never get into git."""
     kept_as_is = [
         "/*.yaml",
         "/*.lock",
@@ -77,7 +77,7 @@ def additions() -> dict[Path, list[str]]:
 
 
 def with_lines(path: Path, lines: list[str]) -> bytes:
-    """The file's contents with the lines that it lacks added at the end."""
+    """Return the file's contents with the lines that it lacks added at the end."""
     old = path.read_bytes() if path.exists() else b""
     new = [line.encode() + b"\n" for line in lines if line.encode() not in old.splitlines()]
     return old + b"\n" * bool(old and new and not old.endswith(b"\n")) + b"".join(new)

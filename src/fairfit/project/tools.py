@@ -46,6 +46,10 @@ def dvc(*arguments: str, folder: Path = Path()) -> str:
     return _run([sys.executable, "-m", "dvc", *arguments], folder, f"dvc {arguments[0]}")
 
 
+def fairfit(*arguments: str, folder: Path) -> str:
+    return _run([sys.executable, "-m", "fairfit", *arguments], folder, f"fairfit {arguments[0]}")
+
+
 def git_root() -> Path | None:
     return next(
         (each for each in (Path.cwd(), *Path.cwd().parents) if (each / ".git").exists()), None

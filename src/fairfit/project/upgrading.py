@@ -40,7 +40,8 @@ def upgrade() -> list[str]:
         elif digest(text) != before:
             save_text(text, f"{path}.new")
             done.append(
-                f"Kept your {path}. The new one is {path}.new: merge what you need, then delete it."
+                f"Kept your {path}. The new one is {path}.new: merge the two, then delete it."
+                " fairfit's changelog says what an edited file must change."
             )
     for path, lines in additions().items():
         save_bytes(with_lines(path, lines), path)

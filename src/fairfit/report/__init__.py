@@ -1,1 +1,1 @@
-"""The results in words and charts."""
+"""Every sentence and chart. What is below gives typed results, and what is above prints these."""

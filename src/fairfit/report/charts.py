@@ -1,7 +1,7 @@
 """Where the marks of a chart go. The templates draw them as SVG, so text stays text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -33,7 +33,7 @@ class Chart:
 def chart(
     title: str, x_label: str, y_label: str, series: list[Series], x_names: Sequence[str] = ()
 ) -> Chart:
-    """With `x_names`, x counts from 0 along those names."""
+    """Return the chart. With `x_names`, x counts from 0 along those names."""
     xs, ys = (np.concatenate([np.asarray(each[axis], float) for each in series]) for axis in (2, 3))
     if any(each.style == "columns" for each in series):
         half = np.ptp(xs) / max(2 * len(xs) - 2, 1) or 0.5
@@ -61,7 +61,7 @@ def chart(
 
 
 def histogram(title: str, x_label: str, values: Array) -> Chart:
-    """The wildest half percent at each end is counted in the end columns."""
+    """Return a histogram in which the outer half percent at each end joins the end bins."""
     low, high = np.quantile(values, [0.005, 0.995])
     counts, edges = np.histogram(values.clip(low, high), int(np.clip(len(values) ** 0.5, 5, 30)))
     return chart(
@@ -96,8 +96,9 @@ class Bar(NamedTuple):
     width: float
 
 
-def bars(pairs: Sequence[tuple[str, float]]) -> list[Bar]:
-    """Bars from zero, to the left for negative values."""
+def bars(values: Iterable[tuple[str, float]]) -> list[Bar]:
+    """Return bars from zero, to the left for negative values."""
+    pairs = list(values)
     low, high = min([0, *(value for _, value in pairs)]), max([0, *(value for _, value in pairs)])
     unit = 100 / (high - low or 1)
     return [

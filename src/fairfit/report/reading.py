@@ -17,6 +17,7 @@ from fairfit.tables.notes import (
     UnitChanged,
     UnparsedCells,
 )
+from fairfit.tables.results import IngestResult, ValidateResult
 from fairfit.wording import count
 
 
@@ -55,6 +56,27 @@ def describe_note(note: Note) -> str:
             return f"{column!r} is now a {new_kind}; its rules for a {old_kind} are gone."
         case UnitChanged(column):
             return f"{column!r} seems to have a new unit."
+
+
+def describe_ingest(ingested: IngestResult) -> str:
+    size = f"Read {ingested.n_rows:,} rows of {ingested.n_columns:,} columns."
+    return "\n".join([size, *map(describe_note, ingested.notes)])
+
+
+def describe_validation(validated: ValidateResult) -> str:
+    size = f"Accepted {validated.n_rows - validated.n_rejected:,} of {count(validated.n_rows)}."
+    return "\n".join([size, *map(describe_note, validated.notes[:10])])
+
+
+def describe_rejections(validated: ValidateResult, listed_in: str | None) -> str:
+    where = f", all listed in {listed_in}" if listed_in else ""
+    lines = [f"{count(validated.n_rejected)} of {validated.n_rows:,} set aside{where}:"]
+    for each in validated.commonest_rejections:
+        what = f"{each.column} {each.value[:40]!r}" if each.column else "the row"
+        lines.append(
+            f"  {each.file} line {each.line}: {what} {each.reason} ({each.n_rows:,} like it)"
+        )
+    return "\n".join(lines)
 
 
 def _listed(examples: list[str], total: int) -> str:

@@ -1,1 +1,1 @@
-"""A page and a JSON endpoint for one model file."""
+"""A model in use: from Python, for a file, and behind a page and a JSON endpoint."""

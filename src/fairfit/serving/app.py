@@ -17,10 +17,11 @@ from pydantic import BaseModel, Field, create_model
 from fairfit import __version__, limits
 from fairfit.config.params import Reading
 from fairfit.errors import UserError
-from fairfit.predictor.batches import predict_source
 from fairfit.predictor.predictor import Predictor
 from fairfit.report.rendering import render
-from fairfit.serving.form import answer_to, fields_of, first_entries
+from fairfit.serving.batches import FilePredictions
+from fairfit.serving.form import Answer, answer_to, fields_of, first_entries
+from fairfit.serving.model import Model
 from fairfit.tables.writing import write_csv
 
 LOOPBACK = ["localhost", "127.0.0.1"]
@@ -40,7 +41,8 @@ class Predictions(BaseModel):
     )
 
 
-def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
+def create_app(model: Model, hosts: list[str]) -> FastAPI:
+    predictor = model.predictor
     # The built-in documentation pages would load scripts from elsewhere.
     app = FastAPI(
         title=f"Predicting {predictor.plan.target}",
@@ -52,14 +54,19 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*LOOPBACK, *hosts], www_redirect=False)
     fields = fields_of(predictor)
 
-    def page(**shown: Any) -> HTMLResponse:
-        values: dict[str, Any] = {
-            "entered": first_entries(predictor),
-            "answer": None,
-            "error": None,
-        } | shown
-        text = render("fairfit.serving", "page.html", predictor=predictor, fields=fields, **values)
-        return HTMLResponse(text, 422 if values["error"] else 200)
+    def page(
+        entered: dict[str, str] | None = None, answer: Answer | None = None, error: str = ""
+    ) -> HTMLResponse:
+        text = render(
+            "fairfit.serving",
+            "page.html",
+            predictor=predictor,
+            fields=fields,
+            entered=entered or first_entries(predictor),
+            answer=answer,
+            error=error,
+        )
+        return HTMLResponse(text, 422 if error else 200)
 
     @app.get("/", include_in_schema=False)
     def empty_form() -> HTMLResponse:
@@ -70,9 +77,7 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
         form = await request.form(max_fields=limits.COLUMNS)
         entered = {field.name: str(form.get(field.key, "")) for field in fields}
         try:
-            return page(
-                entered=entered, answer=await run_in_threadpool(answer_to, predictor, entered)
-            )
+            return page(entered=entered, answer=await run_in_threadpool(answer_to, model, entered))
         except UserError as error:
             return page(entered=entered, error=str(error))
 
@@ -83,7 +88,7 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
             path = Path(folder, "upload")
             path.write_bytes(file.file.read())
             try:
-                write_csv(predict_source(predictor, str(path), Reading(), []), output)
+                write_csv(FilePredictions(model, str(path), Reading()), output)
             except UserError as error:
                 return page(error=str(error).replace(str(path), "The file"))
         attachment = {"Content-Disposition": 'attachment; filename="predictions.csv"'}
@@ -94,9 +99,7 @@ def create_app(predictor: Predictor, hosts: list[str]) -> FastAPI:
         try:
             if body.reasons:
                 limits.refuse_past(_MOST_ROWS_WITH_REASONS, len(body.rows), "Rows with reasons")
-            predictions = predictor.predict(
-                pd.DataFrame(body.rows, dtype=object), reasons=body.reasons
-            )
+            predictions = model.predict(pd.DataFrame(body.rows, dtype=object), reasons=body.reasons)
         except (UserError, UnicodeError) as error:  # JSON can spell half of a character
             return JSONResponse({"detail": str(error)}, 422)
         return {

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
-from fairfit.files import Json
 from fairfit.predictor.predictor import Predictor
-from fairfit.report.charts import bars
+from fairfit.predictor.reasons import reasons_for
+from fairfit.report.charts import Bar, bars
+from fairfit.serving.model import Model
 from fairfit.wording import cell
 
 _MAIN_FIELDS = 8
-_MOST_CHOICES = 300
+_MAX_CHOICES = 300
+_SHOWN_CLASSES = 8
 
 
 @dataclass(frozen=True)
@@ -24,43 +27,56 @@ class Field:
     main: bool
 
 
+@dataclass(frozen=True)
+class Answer:
+    prediction: Any
+    interval: tuple[float, float] | None
+    probabilities: list[Bar]
+    warning: str
+    raised_by: list[str]
+    lowered_by: list[str]
+
+
 def fields_of(predictor: Predictor) -> list[Field]:
-    """The columns that matter most come first."""
-    plan, known = predictor.plan, predictor.familiarity
-    fields = []
-    for rank, name in enumerate(predictor.record.importance or plan.inputs):
-        column, span = plan.columns[name], known.spans.get(name)
-        choices = (
-            ["True", "False"]
-            if column.kind == "boolean"
-            else column.order or known.levels.get(name, [])
-        )
-        hint = f"{cell(span.least)} to {cell(span.most)}" if span else ""
-        key, main = f"field{plan.inputs.index(name)}", rank < _MAIN_FIELDS or column.kind == "text"
+    """Return the fields, those that matter most first."""
+    plan, fields = predictor.plan, []
+    for rank, name in enumerate(predictor.performance.ranked_inputs or plan.inputs):
+        column, profile = plan.columns[name], predictor.profiles[name]
+        levels = ["True", "False"] if column.kind == "boolean" else column.order or profile.levels
         fields.append(
             Field(
-                key, name, column.kind, choices if len(choices) <= _MOST_CHOICES else [], hint, main
+                key=f"field{plan.inputs.index(name)}",
+                name=name,
+                kind=column.kind,
+                choices=levels if levels and len(levels) <= _MAX_CHOICES else [],
+                hint=f"{cell(s.minimum)} to {cell(s.maximum)}" if (s := profile.span) else "",
+                main=rank < _MAIN_FIELDS or column.kind == "text",
             )
         )
     return fields
 
 
 def first_entries(predictor: Predictor) -> dict[str, str]:
-    """Where the model has learnt what a blank means, such as no garage, a field that is merely
-    skipped must not say so. It starts with a typical value, which can be cleared."""
-    meaningful = predictor.profiles.keys() - predictor.familiarity.never_blank
-    return {name: predictor.profiles[name].typical for name in meaningful}
+    """Return a typical value for each field in which the model has learnt what a blank means.
+
+    A skipped field must not say "no garage". The value can be cleared.
+    """
+    return {name: each.typical for name, each in predictor.profiles.items() if each.has_missing}
 
 
-def answer_to(predictor: Predictor, row: Mapping[str, str]) -> Json:
-    answer: Json = (
-        predictor.predict(pd.DataFrame([row], dtype="str"), reasons=True)
-        .astype(object)
-        .iloc[0]
-        .to_dict()
+def answer_to(model: Model, entered: Mapping[str, str]) -> Answer:
+    predictor, predictions = (
+        model.predictor,
+        model.predictions_for(pd.DataFrame([entered], dtype="str")),
     )
-    chances = sorted(
-        ((label, answer[f"proba_{label}"]) for label in predictor.plan.classes),
-        key=lambda pair: -pair[1],
+    row = model.to_frame(predictions, reasons=False).astype(object).iloc[0]
+    [reasons] = reasons_for(predictor, predictions.inputs)
+    probabilities = [(label, row[f"proba_{label}"]) for label in predictor.plan.classes]
+    return Answer(
+        row["prediction"],
+        (row["lower"], row["upper"]) if predictor.intervals else None,
+        bars(sorted(probabilities, key=lambda pair: -pair[1])[:_SHOWN_CLASSES]),
+        row["warning"],
+        model.in_words(reasons.up),
+        model.in_words(reasons.down),
     )
-    return answer | {"chances": bars(chances[:8])}

@@ -1,26 +1,25 @@
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.errors import say
 from fairfit.files import Json
-from fairfit.preparation.cleaning import clean_table
+from fairfit.preparation.cleaning import CleanResult, clean_table
+from fairfit.report.preparation import describe_cleaning as describe
+from fairfit.report.preparation import describe_exclusion
 from fairfit.tables.schema import Schema
-from fairfit.wording import count
+
+__all__ = ["CleanResult", "clean", "describe", "details", "metrics"]
 
 
-def clean(table: pd.DataFrame, schema: Schema, params: Params) -> tuple[pd.DataFrame, Json]:
-    """The usable rows with their derived columns, and the plan that later stages follow."""
-    cleaned = clean_table(table, schema.columns, params)
-    features = list(cleaned.plan.kinds)
-    say(f"Kept {count(len(cleaned.table))} and {count(len(features), 'feature')}.")
-    for name, reason in cleaned.excluded.items():
-        say(f"  Excluded {name}: {reason}")
-    for reason, rows in cleaned.dropped.items():
-        say(f"  Dropped {count(rows)}: {reason}")
-    return cleaned.table, {
-        "features": features,
-        "excluded": cleaned.excluded,
-        "dropped": cleaned.dropped,
-        "target_filter": cleaned.target_filter,
-        "plan": cleaned.plan.model_dump(mode="json", exclude_defaults=True),
-    }
+def clean(table: pd.DataFrame, schema: Schema, params: Params) -> tuple[pd.DataFrame, CleanResult]:
+    """Return the usable rows with their derived columns, and the plan that later stages follow."""
+    return clean_table(table, schema.columns, params)
+
+
+def metrics(result: CleanResult) -> Json:
+    return {"rows": result.n_rows, "features": len(result.plan.features)}
+
+
+def details(result: CleanResult) -> Json:
+    """Return the result, under an outline for people."""
+    excluded = {name: describe_exclusion(each) for name, each in result.exclusions.items()}
+    return {"features": list(result.plan.features), "excluded": excluded, **vars(result)}

@@ -1,57 +1,41 @@
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.evidence.curves import class_details, deciles
-from fairfit.evidence.evaluation import closeness, coverage, evaluate_on
-from fairfit.evidence.harder_splits import HarderSplits
-from fairfit.evidence.importance import permutation_importance
-from fairfit.evidence.readable import readable
-from fairfit.evidence.saved_outcomes import outcomes_table
+from fairfit.evaluation.evaluation import Evaluation, evaluate_model
+from fairfit.evaluation.outcome_tables import outcomes_to_table
 from fairfit.files import Json
-from fairfit.metrics.intervals import Estimate
+from fairfit.metrics import METRICS
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.units import units_of
 
-
-@dataclass(frozen=True)
-class Evaluated:
-    predictions: pd.DataFrame
-    metrics: Json
-    details: Json
+__all__ = ["Evaluation", "evaluate", "importance_plot", "metrics"]
 
 
 def evaluate(
     model: Predictor, train: pd.DataFrame, test: pd.DataFrame, params: Params
-) -> Evaluated:
-    """Score the model on the test rows, and find out what it leans on."""
-    plan, outcomes = model.plan, model.outcomes(test)
-    details = evaluate_on(model, train, outcomes, units_of(test, plan, params.split))
-    metric = details["metric"]
-    tested = Estimate(*(details[part][metric] for part in ("test", "low", "high")))
-    harder = HarderSplits(model, train, test, params.split, metric, tested)
-    importance = permutation_importance(model, test, "log_loss" if plan.classes else metric)
-    details |= {
-        "deciles": deciles(outcomes),
-        "importance": importance,
-        "future": harder.on_future(),
-        "new": harder.on_new_things([row["column"] for row in importance if row["importance"] > 0]),
-        "coverage": coverage(model, test, outcomes),
-        **readable(model.ensemble, plan.classes),
-        **(
-            class_details(outcomes, plan.classes)
-            if plan.classes
-            else closeness(outcomes, params.task.tolerance)
-        ),
+) -> tuple[pd.DataFrame, Evaluation]:
+    """Return the predictions for the test rows, and the model's scores on them."""
+    outcomes, result = evaluate_model(model, train, test, params)
+    return outcomes_to_table(outcomes, np.arange(len(test))), result
+
+
+def metrics(result: Evaluation) -> Json:
+    # The report has every interval. These few keep `dvc exp show` readable.
+    headline = [name for name in result.test if name == result.metric or METRICS[name].is_headline]
+    harder = {"future": result.future, "new": result.new_entities}
+    return {
+        "test": {name: each.value for name, each in result.test.items()},
+        "train": result.train,
+        "baseline": result.baseline,
+        "low": {name: result.test[name].low for name in headline},
+        "high": {name: result.test[name].high for name in headline},
+        **{
+            n: {result.metric: each.score.value}
+            for n, each in harder.items()
+            if each and each.differs
+        },
     }
 
-    # The report has every interval. These few keep `dvc exp show` readable.
-    headline = [name for name in details["test"] if name in (metric, "mae", "accuracy", "roc_auc")]
-    metrics = {part: details[part] for part in ("test", "train", "baseline")}
-    metrics |= {part: {name: details[part][name] for name in headline} for part in ("low", "high")}
-    for name in ("future", "new"):
-        if details[name] and details[name]["differs"]:
-            metrics[name] = {metric: details[name][name]["value"]}
-    return Evaluated(outcomes_table(outcomes, np.arange(len(test))), metrics, details)
+
+def importance_plot(result: Evaluation) -> list[Json]:
+    return [{"column": name, "importance": rise} for name, rise in result.importance.items()]

@@ -1,25 +1,37 @@
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.errors import say
-from fairfit.evidence.readable import readable
-from fairfit.files import Json
-from fairfit.models.fitting import refit
-from fairfit.predictor.building import build_predictor
-from fairfit.predictor.predictor import Predictor, Record
-from fairfit.preparation.units import units_of
+from fairfit.evaluation.evaluation import Evaluation
+from fairfit.files import Json, rounded
+from fairfit.predictor.predictor import Performance, Predictor, build_predictor
+from fairfit.preparation.grouping import row_groups
+from fairfit.report.training import describe_final as describe
+from fairfit.selection.fitting import refit
+from fairfit.selection.results import FinalizeResult
+
+__all__ = ["FinalizeResult", "describe", "details", "finalize"]
 
 
 def finalize(
-    model: Predictor, table: pd.DataFrame, evaluated: Json, params: Params
-) -> tuple[Predictor, Json]:
-    """Refit the model's specification on all rows. Nothing is searched or chosen again."""
+    model: Predictor, table: pd.DataFrame, evaluation: Evaluation, params: Params
+) -> tuple[Predictor, FinalizeResult]:
+    """Return the model's specification refitted on all rows. Nothing is chosen again."""
     plan = model.plan
-    say(f"Fitting the final model on all {len(table):,} rows")
-    ensemble = refit(model.ensemble.recipe, table, plan, units_of(table, plan, params.split))
-    importance = list(
-        dict.fromkeys([*(row["column"] for row in evaluated["importance"]), *plan.inputs])
+    ensemble = refit(model.ensemble.recipe, table, plan, row_groups(table, plan, params.split))
+    performance = Performance(
+        model.performance.metric,
+        {name: rounded(each.value) for name, each in evaluation.test.items()},
+        list(dict.fromkeys([*evaluation.importance, *plan.inputs])),
     )
-    record = Record(model.record.metric, evaluated["test"], importance)
-    final = build_predictor(table, plan, ensemble, model.threshold, model.ranges, record)
-    return final, {"rows": len(table), **readable(ensemble, plan.classes)}
+    final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
+    return final, FinalizeResult(len(table), ensemble.explain(plan.task))
+
+
+def details(result: FinalizeResult) -> Json:
+    """Return the result, and a linear model's coefficients as a plain table."""
+    explanation = result.explanation
+    coefficients = [
+        {"term": each.term, "class": each.label, "coefficient": each.value}
+        for each in explanation.coefficients
+    ]
+    return {"coefficients": coefficients, "log_target": explanation.log_target, **vars(result)}

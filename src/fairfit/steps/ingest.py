@@ -1,26 +1,27 @@
 import hashlib
+from dataclasses import replace
 
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.errors import say
-from fairfit.files import Json
-from fairfit.report.reading import describe_note
+from fairfit.report.reading import describe_ingest as describe
 from fairfit.tables.ingestion import read_cells
 from fairfit.tables.notes import Note
+from fairfit.tables.results import IngestResult
+
+__all__ = ["IngestResult", "describe", "ingest", "with_checksum"]
 
 
-def ingest(params: Params) -> tuple[pd.DataFrame, Json]:
-    """The source's cells as they are written, each row with its file and line."""
-    found: list[Note] = []
-    cells = read_cells(params.ingest.source, params.ingest, found)
-    notes = [describe_note(note) for note in found]
-    rows, columns = cells.frame.shape
-    say("\n".join([f"Read {rows:,} rows of {columns:,} columns.", *notes]))
-    return cells.frame, {"rows": rows, "semicolons": cells.semicolons, "notes": notes}
+def ingest(params: Params) -> tuple[pd.DataFrame, IngestResult]:
+    """Return the source's cells as they are written, each row with its file and line."""
+    notes: list[Note] = []
+    cells = read_cells(params.ingest.source, params.ingest, notes)
+    return cells.frame, IngestResult(
+        len(cells.frame), cells.frame.shape[1], cells.semicolons, notes
+    )
 
 
-def checksum(path: str) -> str:
-    """The MD5 by which dvc.lock knows this file: the version of the data."""
+def with_checksum(result: IngestResult, path: str) -> IngestResult:
     with open(path, "rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+        digest = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False))
+    return replace(result, md5=digest.hexdigest())

@@ -1,17 +1,37 @@
-from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
+from fairfit.bias.checking import BiasResult
 from fairfit.config.params import Params
-from fairfit.evidence.saved_outcomes import table_outcomes
-from fairfit.files import Json
+from fairfit.evaluation.evaluation import Evaluation
+from fairfit.evaluation.outcome_tables import outcomes_from_table
+from fairfit.files import load_result
+from fairfit.preparation.cleaning import CleanResult
+from fairfit.preparation.splitting import SplitResult
 from fairfit.report.pages import model_card, report_page
-from fairfit.report.results import Results
+from fairfit.report.results import RunResults
+from fairfit.report.summary import describe_run as describe
+from fairfit.selection.results import FinalizeResult, TrainResult
+from fairfit.tables.results import IngestResult, ValidateResult
+
+__all__ = ["describe", "load_run", "model_card", "report_page"]
 
 
-def report(
-    details: Mapping[str, Json], train: pd.DataFrame, predictions: pd.DataFrame, params: Params
-) -> tuple[str, str, str]:
-    """The HTML report, the model card and a summary for the terminal, from the stages' details."""
-    results = Results(params, details, train, table_outcomes(predictions))
-    return report_page(results), model_card(results), results.summary()
+def load_run(
+    folder: str, train: pd.DataFrame, predictions: pd.DataFrame, params: Params
+) -> RunResults:
+    """Return the results that the other stages saved in `folder`."""
+    return RunResults(
+        params,
+        load_result(IngestResult, Path(folder, "ingest.json")),
+        load_result(ValidateResult, Path(folder, "validate.json")),
+        load_result(CleanResult, Path(folder, "clean.json")),
+        load_result(SplitResult, Path(folder, "split.json")),
+        load_result(TrainResult, Path(folder, "train.json")),
+        load_result(Evaluation, Path(folder, "evaluate.json")),
+        load_result(BiasResult, Path(folder, "bias_check.json")),
+        load_result(FinalizeResult, Path(folder, "finalize.json")),
+        train,
+        outcomes_from_table(predictions),
+    )

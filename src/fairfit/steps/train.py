@@ -1,83 +1,74 @@
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.errors import say, some
-from fairfit.evidence.saved_outcomes import outcomes_table
+from fairfit.evaluation.outcome_tables import outcomes_to_table
 from fairfit.files import Json
-from fairfit.metrics.scores import METRICS, all_scores
-from fairfit.models.ranges import fit_ranges
-from fairfit.models.selection import select_model
-from fairfit.predictor.building import build_predictor
-from fairfit.predictor.predictor import Predictor, Record
+from fairfit.metrics.metric import all_scores
+from fairfit.predictor.predictor import Performance, Predictor, build_predictor
+from fairfit.preparation.cleaning import CleanResult
+from fairfit.preparation.grouping import row_groups
 from fairfit.preparation.plan import Plan
-from fairfit.preparation.units import units_of
-from fairfit.wording import count, figure
+from fairfit.report.training import describe_event
+from fairfit.report.training import describe_training as describe
+from fairfit.selection.progress import Event, Progress, Scored, Started
+from fairfit.selection.results import TrainResult
+from fairfit.selection.search import select_model
+from fairfit.terminal import progress_bar, say
+
+__all__ = ["TrainResult", "describe", "leaderboard_plot", "metrics", "shown_progress", "train"]
 
 
-@dataclass(frozen=True)
-class Trained:
-    model: Predictor
-    predictions: pd.DataFrame  # out of fold
-    metrics: Json
-    details: Json
-    plot: list[Json]
-
-
-def train(table: pd.DataFrame, cleaned: Json, params: Params) -> Trained:
-    """Choose a model by cross-validation on these rows, and fit it on all of them."""
-    plan, settings = Plan.model_validate(cleaned["plan"]), params.train
-    chosen = select_model(
-        table, plan, units_of(table, plan, params.split), settings, params.split, say
-    )
-    ranges = None
-    if not plan.classes:
-        ranges = fit_ranges(chosen.course, chosen.rows, chosen.outcomes.scores, settings.interval)
+def train(
+    table: pd.DataFrame, cleaned: CleanResult, params: Params, progress: Progress = lambda _: None
+) -> tuple[Predictor, pd.DataFrame, TrainResult]:
+    """Return the model that cross-validation chooses, and its out-of-fold predictions."""
+    plan, groups = cleaned.plan, row_groups(table, cleaned.plan, params.split)
+    chosen = select_model(table, plan, groups, params.train, params.split, progress)
+    recipe, performance = chosen.ensemble.recipe, Performance(chosen.metric.name)
     model = build_predictor(
-        table, plan, chosen.ensemble, chosen.threshold, ranges, Record(chosen.metric)
+        table, plan, chosen.ensemble, chosen.threshold, chosen.intervals, performance
     )
-
-    recipe, scores, notes = (
-        chosen.ensemble.recipe,
-        all_scores(chosen.outcomes),
-        _rare_classes(table, plan, settings.folds),
+    result = TrainResult(
+        model=recipe.name,
+        is_blend=recipe.automatic,
+        metric=chosen.metric.name,
+        cv=all_scores(plan.task.metrics, chosen.outcomes),
+        n_folds=chosen.n_folds,
+        threshold=chosen.threshold if plan.task.has_threshold else None,
+        leaderboard=chosen.leaderboard,
+        may_hold_rows=recipe.may_hold_rows,
+        rare_classes=_rare_classes(table, plan, params.train.folds),
     )
-    headline = (
-        f"Cross-validated {METRICS[chosen.metric].label}: {figure(scores.get(chosen.metric))}"
-    )
-    say("\n".join([*notes, headline]))
-    details = {
-        "model": "auto" if recipe.name == "auto" else recipe.candidates[0].name,
-        "metric": chosen.metric,
-        "cv": scores,
-        "folds": chosen.folds,
-        "threshold": chosen.threshold if len(plan.classes) == 2 else None,
-        "leaderboard": chosen.leaderboard,
-        "may_hold_rows": recipe.may_hold_rows,
-        "notes": notes,
-    }
-    plot = [{"candidate": row["name"], "cv": row["cv"]} for row in chosen.leaderboard]
-    metrics: Json = {"model": recipe.name, "cv": scores}
-    if settings.search:
-        params_used = recipe.candidates[0].params
-        metrics["chosen"] = {key: params_used[key] for key in settings.search if key in params_used}
-    return Trained(model, outcomes_table(chosen.outcomes, chosen.rows), metrics, details, plot)
+    return model, outcomes_to_table(chosen.outcomes, chosen.rows), result
 
 
-def _rare_classes(table: pd.DataFrame, plan: Plan, folds: int) -> list[str]:
-    if not plan.classes:
-        return []
-    sizes = np.bincount(plan.truth(table), minlength=len(plan.classes))
-    rare = [
-        f"{label!r} ({count(size)})"
-        for label, size in zip(plan.classes, sizes, strict=True)
-        if size < folds
-    ]
-    if not rare:
-        return []
-    return [
-        f"Rare classes in the training rows: {some(rare)}. They are kept, but are too rare to learn"
-        " or score well."
-    ]
+def _rare_classes(table: pd.DataFrame, plan: Plan, n_folds: int) -> dict[str, int]:
+    y = plan.y(table)
+    counts = {label: int(np.sum(y == index)) for index, label in enumerate(plan.classes)}
+    return {label: n_rows for label, n_rows in counts.items() if n_rows < n_folds}
+
+
+def metrics(result: TrainResult, params: Params) -> Json:
+    chosen = {"chosen": result.winner.grid_point} if params.train.search else {}
+    return {"model": result.model, "cv": result.cv, **chosen}
+
+
+def leaderboard_plot(result: TrainResult) -> list[Json]:
+    return [{"candidate": row.name, "cv": row.cv} for row in result.leaderboard]
+
+
+@contextmanager
+def shown_progress() -> Iterator[Progress]:
+    """Yield a `progress` for `train` that prints each event, above a bar in a terminal."""
+    with progress_bar("Candidates") as advance:
+
+        def show(event: Event) -> None:
+            say(describe_event(event))
+            if isinstance(event, Started | Scored):
+                advance(event.number if isinstance(event, Scored) else 0, event.n_candidates)
+
+        yield show

@@ -4,21 +4,28 @@ import pandas as pd
 import pandera.pandas as pa
 
 from fairfit.config.params import Params
-from fairfit.errors import UserError, say
+from fairfit.errors import UserError
 from fairfit.files import Json
-from fairfit.report.reading import describe_note
+from fairfit.report.reading import describe_rejections, describe_validation
 from fairfit.tables.cells import Cells
+from fairfit.tables.results import IngestResult, Rejection, ValidateResult
 from fairfit.tables.schema import Schema
-from fairfit.tables.validation import Validated, validate_cells
-from fairfit.wording import count
+from fairfit.tables.validation import validate_cells
 
+__all__ = [
+    "ValidateResult",
+    "describe",
+    "load_checks",
+    "metrics",
+    "require_few_rejected",
+    "validate",
+]
 
-def sentences(result: Validated) -> list[str]:
-    return [describe_note(note) for note in result.notes]
+_SHOWN_REJECTIONS = 5
 
 
 def load_checks(path: str) -> pa.DataFrameSchema:
-    """The pandera schema that the user's file calls `checks`."""
+    """Return the pandera schema that the user's file calls `checks`."""
     checks = runpy.run_path(path).get("checks")
     if not isinstance(checks, pa.DataFrameSchema):
         raise UserError(f"{path} must set `checks` to a pandera DataFrameSchema.")
@@ -26,33 +33,36 @@ def load_checks(path: str) -> pa.DataFrameSchema:
 
 
 def validate(
-    cells: pd.DataFrame, ingested: Json, schema: Schema, checks: pa.DataFrameSchema, params: Params
-) -> Validated:
-    """Type the cells by the schema, and set aside the rows that break it or the user's checks."""
-    result = validate_cells(Cells(cells, ingested["semicolons"]), schema, params.ingest, checks)
-    notes = map(describe_note, result.notes[:10])
-    say("\n".join([f"Accepted {len(result.table):,} of {count(len(cells))}.", *notes]))
-    return result
+    cells: pd.DataFrame,
+    ingested: IngestResult,
+    schema: Schema,
+    checks: pa.DataFrameSchema | None,
+    params: Params,
+) -> tuple[pd.DataFrame, pd.DataFrame, ValidateResult]:
+    """Return the typed rows that meet the schema and the checks, and the faults of the others."""
+    found = validate_cells(Cells(cells, ingested.semicolons), schema, params.ingest, checks)
+    kinds = [faults for _, faults in found.rejected.groupby(["column", "reason"], sort=False)]
+    commonest = [
+        Rejection(n_rows=len(faults), **faults.head(1).to_dict("records")[0])
+        for faults in sorted(kinds, key=len, reverse=True)[:_SHOWN_REJECTIONS]
+    ]
+    result = ValidateResult(len(cells), len(cells) - len(found.table), commonest, found.notes)
+    return found.table, found.rejected, result
 
 
-def require_few_rejected(result: Validated, rows: int, params: Params, listed_in: str) -> int:
-    """The number of rejected rows, if `validate.max_bad_rows` allows that many."""
-    rejected, allowed = rows - len(result.table), params.validation.max_bad_rows
-    if not rejected:
-        return 0
-    lines = [f"{count(rejected)} of {rows:,} set aside, all listed in {listed_in}:"]
-    kinds = result.rejected.groupby(["column", "reason"], sort=False)
-    for (column, reason), faults in sorted(kinds, key=lambda kind: -len(kind[1]))[:5]:
-        first = faults.iloc[0]
-        what = f"{column} {first['value'][:40]!r}" if column else "the row"
-        lines.append(
-            f"  {first['file']} line {first['line']}: {what} {reason} ({len(faults):,} like it)"
+def require_few_rejected(result: ValidateResult, params: Params, listed_in: str | None) -> None:
+    if result.n_rejected > (allowed := params.validation.max_bad_rows) * result.n_rows:
+        mend = "the file or schema.yaml (see `kind` and `missing`)" if listed_in else "the table"
+        raise UserError(
+            f"{describe_rejections(result, listed_in)}\nThat is more than {allowed:.1%}. Mend"
+            f" {mend}, or raise validate.max_bad_rows."
         )
-    if rejected > allowed * rows:
-        advice = (
-            "Mend the file or schema.yaml (see `kind` and `missing`), or raise"
-            " validate.max_bad_rows"
-        )
-        raise UserError("\n".join([*lines, f"That is more than {allowed:.1%}. {advice}."]))
-    say("\n".join(lines))
-    return rejected
+
+
+def metrics(result: ValidateResult) -> Json:
+    return {"rows": result.n_rows, "rejected": result.n_rejected}
+
+
+def describe(result: ValidateResult, listed_in: str) -> str:
+    rejections = [describe_rejections(result, listed_in)] if result.n_rejected else []
+    return "\n".join([describe_validation(result), *rejections])

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fairfit.arrays import Array
+from fairfit.errors import UserError
 from fairfit.tables import numbers
 from fairfit.tables.labels import as_label, by_value, column_names, name_key
 
@@ -75,6 +76,24 @@ def as_text(column: pd.Series) -> pd.Series:
 
 def _nested_as_text(value: Any) -> Any:
     return value if pd.api.types.is_scalar(value) else str(value)
+
+
+def with_index_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return the frame with its index as columns, where that holds more than row numbers."""
+    if not isinstance(frame, pd.DataFrame):
+        raise UserError(
+            f"A pandas DataFrame is needed, not a {type(frame).__name__}."
+            " For a file, use fairfit.read_table."
+        )
+    index, names = frame.index, frame.index.names
+    if names == [None] and not pd.api.types.is_numeric_dtype(index.dtype):
+        names = ["index"]
+    levels = {
+        name: index.get_level_values(level).array
+        for level, name in enumerate(names)
+        if name is not None and name not in frame.columns
+    }
+    return with_columns(frame, levels) if levels else frame
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,10 @@
 """CSV and its relatives as records of text cells."""
 
+import csv
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from importlib.util import find_spec, module_from_spec
 from itertools import chain
-from types import ModuleType
 from typing import IO
 
 from fairfit import limits
@@ -20,22 +20,7 @@ _MIN_CONSISTENCY = 0.2  # the share of rows that a separator must split into equ
 _ROW_LIKE_SHARE = 0.8  # of the lines in a quoted cell, for it to count as a run of rows
 _MIN_WIDTH_FOR_ONE_LINE = 4  # in narrower tables, a single line can look like a row by chance
 
-
-def _load_private_csv() -> ModuleType:
-    """Return a new instance of the C module behind `csv`, with fairfit's limit on a cell.
-
-    Each instance has its own `field_size_limit`, so the caller's is never touched, in any thread.
-    """
-    spec = find_spec("_csv")
-    assert spec is not None
-    assert spec.loader is not None
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    module.field_size_limit(limits.CELL_CHARACTERS)
-    return module
-
-
-_csv = _load_private_csv()
+_CSV_LIMIT_LOCK = threading.Lock()
 
 
 def delimited_records(text: IO[str], name: str, reading: Reading) -> tuple[str, Iterator[Record]]:
@@ -52,11 +37,26 @@ def delimited_records(text: IO[str], name: str, reading: Reading) -> tuple[str, 
     return separator, _records(chain(head, lines), separator, name)
 
 
+def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Yield the rows under fairfit's limit on a cell. The csv module has one limit for the whole
+    process, so the caller's is put back after each row."""
+    while True:
+        with _CSV_LIMIT_LOCK:
+            callers_limit = csv.field_size_limit(limits.CELL_CHARACTERS)
+            try:
+                cells = next(reader, None)
+            finally:
+                csv.field_size_limit(callers_limit)
+        if cells is None:
+            return
+        yield cells
+
+
 def _sniff_separator(lines: list[str]) -> str:
     def consistency(separator: str) -> float:
         try:
-            rows = list(_csv.reader(lines, delimiter=separator, skipinitialspace=True))
-        except _csv.Error:
+            rows = list(_rows(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+        except csv.Error:
             return 0
         widths = Counter(len(row) for row in rows if len(row) > 1)
         return max(widths.values(), default=0) / max(sum(map(bool, rows)), 1)
@@ -66,19 +66,19 @@ def _sniff_separator(lines: list[str]) -> str:
 
 
 def _records(lines: Iterable[str], separator: str, name: str) -> Iterator[Record]:
-    reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line, width = 1, 0
     try:
-        for cells in reader:
+        for cells in _rows(reader):
             if len(cells) > limits.COLUMNS:
                 limits.refuse_past(limits.COLUMNS, len(cells), f"{name}, line {line}: columns")
             if reader.line_num == line:
                 width = len(cells)
             elif _has_runaway_quote(cells, separator, width):
-                raise _csv.Error("a quote opens here and runs on over the next rows")
+                raise csv.Error("a quote opens here and runs on over the next rows")
             yield Record(line, cells)
             line = reader.line_num + 1
-    except _csv.Error as error:
+    except csv.Error as error:
         raise UserError(f"{name}, line {line}: {error}. Mend that line.") from None
 
 

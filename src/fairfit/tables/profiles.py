@@ -1,25 +1,32 @@
-"""A short description of a column's values, and how far other values have drifted from it."""
+"""A short description of a column's values: what is typical, what is novel and what has drifted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
-from fairfit.tables.labels import Spellings, as_label, commonest_spellings
+from fairfit.arrays import Array, bin_indices
+from fairfit.tables.labels import Spellings, as_label, commonest_spellings, labels_of
 from fairfit.tables.schema import Kind
 
 # A data frame, or its columns taken out once: pandas is slow to hand one over.
 Columns: TypeAlias = "pd.DataFrame | Mapping[str, pd.Series]"
 
 _EPOCH = np.datetime64(0, "us")
-_DRIFT = 0.2  # the share of rows that would have to move, beyond what chance moves
+_MIN_DRIFT = 0.2  # total variation distance, beyond what chance gives
+_MIN_DRIFT_ROWS = 20
+_TOP_LEVELS = 20
+# Where new levels turn up all the time, one more is nothing to warn of.
+_FEW_LEVELS = 30
+_MAX_SINGLETON_SHARE = 0.02
+_FEW_NUMBERS = 12  # among so few distinct values, none is an outlier
 
 
 def as_floats(values: pd.Series) -> Array:
-    """Numbers as they are, booleans as 0 and 1, dates as days since 1970."""
+    """Return numbers as they are, booleans as 0 and 1, and dates as days since 1970."""
     floats: Array = (
         (values.to_numpy("M8[us]") - _EPOCH) / np.timedelta64(1, "D")
         if values.dtype.kind == "M"
@@ -33,74 +40,125 @@ def as_day(days: float) -> str:
 
 
 def kind_of(values: pd.Series) -> Kind:
-    """The kind that a typed column's dtype shows. Text passes for a category."""
+    """Return the kind that a typed column's dtype shows. Text passes for a category."""
     kinds: dict[str, Kind] = {"b": "boolean", "M": "date", "i": "number", "f": "number"}
     return kinds.get(values.dtype.kind, "category")
 
 
 @dataclass(frozen=True)
+class Span:
+    """A number's range without its outliers, and the wider one beyond which a value is novel."""
+
+    minimum: float
+    maximum: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Profile:
     kind: Kind
-    rows: int
+    n_rows: int
     edges: list[float]  # between the bins of a number, date or boolean
-    levels: list[str]  # a category's commonest values
-    shares: list[float]  # of rows in each bin or level, then in other levels, then blank
-    typical: str  # the median or the commonest value, as a cell
+    top_levels: list[str]
+    shares: list[float]  # of rows in each bin or top level, then in other levels, then missing
+    typical: str  # the median or the mode, as a cell
+    span: Span | None = None
+    levels: list[str] | None = None  # all of a category's, unless new ones are to be expected
+    last_day: float | None = None  # of a date, since 1970
+
+    @property
+    def has_missing(self) -> bool:
+        return self.shares[-1] > 0
+
+    @cached_property
+    def _known_levels(self) -> Spellings:
+        return Spellings(self.levels or [])
+
+    def unseen_rows(self, values: pd.Series) -> list[int]:
+        """Return the positions of the levels that were not there when the profile was made."""
+        if self.levels is None:
+            return []
+        positions = self._known_levels.positions(values, 0, unknown=-1)
+        rows: list[int] = np.flatnonzero(positions < 0).tolist()
+        return rows
 
     def examples(self) -> list[str]:
-        """Some values, as cells."""
-        return self.levels or [_as_cell(edge, self.kind) for edge in self.edges]
+        """Return some values, as cells."""
+        return self.top_levels or [_as_cell(edge, self.kind) for edge in self.edges]
 
-    def tally(self, values: pd.Series) -> Array:
-        return _tally(values, self.kind, self.edges, self.levels)
+    def histogram(self, values: pd.Series) -> Array:
+        """Return how many of the values fall under each of `shares`."""
+        size = len(self.edges) + len(self.top_levels) + 2
+        if self.kind == "text":
+            bins = values.isna().to_numpy().astype(int)
+        elif self.kind == "category":
+            bins = Spellings(self.top_levels).positions(values, blank=size - 1, unknown=size - 2)
+        else:
+            bins = bin_indices(as_floats(values), self.edges)
+        return np.bincount(bins, minlength=size)
 
-    def drift(self, tally: Array) -> float:
-        """The share of rows that have moved; 0 where that is small or within chance."""
-        rows, shares = tally.sum(), np.array(self.shares)
-        if rows < 20:
+    def drift(self, histogram: Array) -> float:
+        """Return the total variation distance, or 0 where it is small or within chance."""
+        n_rows, shares = histogram.sum(), np.array(self.shares)
+        if n_rows < _MIN_DRIFT_ROWS:
             return 0
-        moved = float(np.abs(tally / rows - shares).sum() / 2)
-        chance = np.sqrt(shares * (1 - shares) * (1 / rows + 1 / self.rows)).sum() / 2
-        return moved if moved > max(_DRIFT + chance / 2, 2 * chance) else 0
+        distance = float(np.abs(histogram / n_rows - shares).sum() / 2)
+        chance = np.sqrt(shares * (1 - shares) * (1 / n_rows + 1 / self.n_rows)).sum() / 2
+        return distance if distance > max(_MIN_DRIFT + chance / 2, 2 * chance) else 0
 
 
 def profile(values: pd.Series, kind: Kind) -> Profile:
     values = values.reset_index(drop=True)
-    present = values.dropna()
-    edges: list[float] = []
-    levels: list[str] = []
-    typical = ""
+    present, made = values.dropna(), Profile(kind, len(values), [], [], [], "")
     if kind == "category":
         common = present.value_counts().head(200)
-        levels = commonest_spellings(present[present.isin(common.index[common > 1])])[:20]
-        typical = levels[0] if levels and 2 * len(present) > len(values) else ""
+        top = commonest_spellings(present[present.isin(common.index[common > 1])])[:_TOP_LEVELS]
+        typical = top[0] if top and 2 * len(present) > len(values) else ""
+        made = replace(made, top_levels=top, typical=typical, levels=_closed_levels(values))
     elif kind != "text" and len(present):
-        deciles = np.quantile(as_floats(present), np.linspace(0.1, 0.9, 9), method="lower")
-        edges = np.unique(deciles).tolist()
-        typical = _as_cell(deciles[4], kind)
-    shares = _tally(values, kind, edges, levels) / len(values)
-    return Profile(kind, len(values), edges, levels, shares.tolist(), typical)
+        floats = as_floats(present)
+        deciles = np.quantile(floats, np.linspace(0.1, 0.9, 9), method="lower")
+        made = replace(
+            made,
+            edges=np.unique(deciles).tolist(),
+            typical=_as_cell(deciles[4], kind),
+            span=_span(floats) if kind == "number" else None,
+            last_day=float(floats.max()) if kind == "date" else None,
+        )
+    return replace(made, shares=(made.histogram(values) / len(values)).tolist())
+
+
+def _closed_levels(values: pd.Series) -> list[str] | None:
+    counts = pd.Series(labels_of(values)).value_counts()
+    singletons = (counts == 1).sum()
+    if len(counts) <= _FEW_LEVELS or singletons <= _MAX_SINGLETON_SHARE * len(values):
+        return sorted(counts.index)
+    return None
+
+
+def _span(values: Array) -> Span:
+    # A few outliers must not make everything between them look ordinary.
+    low, high = np.quantile(values, [0.001, 0.999])
+    if (width := high - low) and len(np.unique(values[:5000])) > _FEW_NUMBERS:
+        values = values[(values >= low - width) & (values <= high + width)]
+    minimum, maximum = float(values.min()), float(values.max())
+    margin = (maximum - minimum) * (0.1 + 10 / len(values))
+    lowest = minimum - margin if minimum < 0 else max(minimum - margin, minimum / 2)
+    return Span(minimum, maximum, lowest, maximum + margin)
 
 
 def _as_cell(value: float, kind: Kind) -> str:
-    return (
-        as_day(value) if kind == "date" else as_label(bool(value) if kind == "boolean" else value)
-    )
+    if kind == "date":
+        return as_day(value)
+    return as_label(bool(value) if kind == "boolean" else value)
 
 
-def _tally(values: pd.Series, kind: Kind, edges: list[float], levels: list[str]) -> Array:
-    size = len(edges) + len(levels) + 2
-    if kind == "text":
-        bins = values.isna().to_numpy().astype(int)
-    elif kind == "category":
-        bins = Spellings(levels).positions(values, blank=size - 1, unknown=size - 2)
-    else:
-        floats = as_floats(values)
-        bins = np.where(np.isnan(floats), size - 1, np.searchsorted(edges, floats))
-    return np.bincount(bins, minlength=size)
-
-
-def drifted(profiles: Mapping[str, Profile], tallies: Mapping[str, Array]) -> dict[str, float]:
-    """The columns that have drifted, the furthest first. Dates move on by nature."""
-    moved = {n: profiles[n].drift(t) for n, t in tallies.items() if profiles[n].kind != "date"}
-    return {name: moved[name] for name in sorted(moved, key=lambda n: -moved[n]) if moved[name]}
+def drifted(profiles: Mapping[str, Profile], histograms: Mapping[str, Array]) -> list[str]:
+    """Return the columns that have drifted, the furthest first. Dates move on by nature."""
+    distances = {
+        name: profiles[name].drift(histogram)
+        for name, histogram in histograms.items()
+        if profiles[name].kind != "date"
+    }
+    return [name for name in sorted(distances, key=lambda n: -distances[n]) if distances[name]]

@@ -1,0 +1,3 @@
+from fairfit.cli import main
+
+main()

@@ -1,0 +1,132 @@
+"""`fairfit.fit` as scikit-learn estimators."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from fairfit import limits
+from fairfit.api.fitting import fit
+from fairfit.arrays import Array
+from fairfit.errors import UserError, some, user_errors
+from fairfit.tables.labels import column_names
+from fairfit.tasks.classification import Classification
+from fairfit.tasks.regression import Regression
+
+Section = dict[str, Any] | None
+
+
+class _Fairfit(BaseEstimator):  # type: ignore[misc]
+    _task_type: ClassVar[str]
+
+    def __init__(
+        self,
+        *,
+        task: Section = None,
+        clean: Section = None,
+        split: Section = None,
+        train: Section = None,
+        bias_check: Section = None,
+    ) -> None:
+        self.task = task
+        self.clean = clean
+        self.split = split
+        self.train = train
+        self.bias_check = bias_check
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        inputs = tags.input_tags
+        inputs.allow_nan = inputs.string = inputs.categorical = inputs.sparse = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Run `fairfit.fit`, and keep its result as `run_`. Rows of one group stay together."""
+        frame = self._frame(X, reset=True)
+        sections = {name: value or {} for name, value in self.get_params(deep=False).items()}
+        with user_errors(TypeError, "Each param is a section of params.yaml, and takes a dict"):
+            sections["task"] = {"type": self._task_type, **sections["task"]}
+            if sample_weight is not None:
+                name = _add_column(frame, "sample_weight", sample_weight)
+                sections["task"] = {**sections["task"], "weight": name}
+            if groups is not None:
+                name = _add_column(frame, "groups", groups)
+                sections["split"] = {**sections["split"], "group": name}
+        target = _add_column(frame, "y", y)
+        self.run_ = fit(frame, target, **sections)
+        self._after_fit(frame[target])
+        return self
+
+    def _after_fit(self, y: pd.Series) -> None:
+        pass
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        """Return X with the columns that it had in `fit`, and without its index."""
+        with user_errors((TypeError, ValueError), "X does not fit"):
+            if sparse.issparse(X):
+                limits.refuse_past(limits.COLUMNS, X.shape[1], "X: columns")
+                X = X.toarray()
+            if np.ndim(X) != 2:
+                raise ValueError("it must be a table. Reshape your data.")
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X).infer_objects()
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(frame.shape[1])])
+        return frame.reset_index(drop=True).set_axis(column_names(list(names)), axis="columns")
+
+    def _predictions(self, X: Any) -> pd.DataFrame:
+        check_is_fitted(self)
+        return self.run_.model.predict(self._frame(X, reset=False))
+
+
+def _add_column(frame: pd.DataFrame, stem: str, values: Any) -> str:
+    """Add the values by position, under a name that no column has, and return that name."""
+    with user_errors((TypeError, ValueError), f"{stem} does not fit"):
+        values = values.array if isinstance(values, pd.Series) else column_or_1d(values, warn=True)
+    if len(values) != len(frame):
+        raise UserError(f"X has {len(frame):,} rows, and {stem} has {len(values):,}.")
+    name = column_names([*frame.columns, stem])[-1]
+    frame[name] = values
+    return name
+
+
+class FairfitRegressor(RegressorMixin, _Fairfit):  # type: ignore[misc]
+    """A regressor whose params are sections of params.yaml: `train={"model": "boosting"}`."""
+
+    _task_type = Regression.type
+
+    def predict(self, X: Any) -> Array:
+        return np.asarray(self._predictions(X)["prediction"])
+
+
+class FairfitClassifier(ClassifierMixin, _Fairfit):  # type: ignore[misc]
+    """A classifier whose params are sections of params.yaml: `train={"model": "boosting"}`.
+
+    `predict` uses the threshold of `train.decision`, which need not be one half.
+    """
+
+    _task_type = Classification.type
+
+    def _after_fit(self, y: pd.Series) -> None:
+        with user_errors(TypeError, "The labels of y cannot be sorted"):
+            self.classes_ = np.unique(np.asarray(y.dropna()))
+        task = self.run_.results.plan.task
+        self._class_indices = task.encode(pd.Series(self.classes_))
+        if sorted(self._class_indices) != list(range(len(task.classes))):
+            del self.run_
+            raise UserError(
+                f"y has the labels {some(list(map(repr, self.classes_.tolist())))}, which are read"
+                f" as the classes {some(task.classes)}. Give each class one label, and no other."
+            )
+
+    def predict_proba(self, X: Any) -> Array:
+        predictions, classes = self._predictions(X), self.run_.results.plan.classes
+        return np.column_stack([predictions[f"proba_{classes[i]}"] for i in self._class_indices])
+
+    def predict(self, X: Any) -> Array:
+        predicted = self._predictions(X)["prediction"]
+        indices = self.run_.results.plan.task.encode(predicted)
+        labels: Array = self.classes_[np.argsort(self._class_indices)[indices]]
+        return labels

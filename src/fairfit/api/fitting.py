@@ -1,0 +1,74 @@
+"""`fairfit.fit`: the guesses of `init` and the functions of the stages, with no files."""
+
+import warnings
+from typing import Any
+
+import pandas as pd
+
+from fairfit.api.arguments import SOURCE, params_of
+from fairfit.api.run import Run
+from fairfit.evaluation.outcome_tables import outcomes_from_table
+from fairfit.preparation.guessing import guess_settings
+from fairfit.report.results import RunResults
+from fairfit.report.summary import surprises
+from fairfit.serving.model import Model
+from fairfit.steps.bias_check import bias_check
+from fairfit.steps.clean import clean
+from fairfit.steps.evaluate import evaluate
+from fairfit.steps.finalize import finalize
+from fairfit.steps.split import split
+from fairfit.steps.train import train
+from fairfit.steps.validate import require_few_rejected, validate
+from fairfit.tables.cells import with_index_columns
+from fairfit.tables.ingestion import frame_cells
+from fairfit.tables.reading import type_cells
+from fairfit.tables.results import IngestResult
+from fairfit.tables.schema import Schema
+
+
+def fit(frame: pd.DataFrame, target: str, **sections: dict[str, Any] | None) -> Run:
+    """Return a model of the column `target`, with the evidence about it.
+
+    The keywords are sections of params.yaml, such as `train={"model": "boosting"}` or
+    `split={"group": "customer"}`. What they leave out is guessed as `fairfit init` guesses it.
+    """
+    cells, given = frame_cells(with_index_columns(frame), SOURCE), params_of(target, sections)
+    guesses = guess_settings(*type_cells(cells, given.ingest, []), given)
+    params, schema = guesses.params, Schema(columns=guesses.columns)
+
+    ingested = IngestResult(len(cells.frame), cells.frame.shape[1], semicolons=False, notes=[])
+    table, _, validated = validate(cells.frame, ingested, schema, None, params)
+    require_few_rejected(validated, params, listed_in=None)
+    table, cleaned = clean(table, schema, params)
+    tables, split_result = split(table, cleaned, params)
+    tested_model, cv_predictions, trained = train(tables.train, cleaned, params)
+    test_predictions, evaluation = evaluate(tested_model, tables.train, tables.test, params)
+    predicted = [(tables.train, cv_predictions), (tables.test, test_predictions)]
+    bias = bias_check(tested_model, predicted, params)
+    final_model, finalized = finalize(tested_model, table, evaluation, params)
+
+    results = RunResults(
+        params,
+        ingested,
+        validated,
+        cleaned,
+        split_result,
+        trained,
+        evaluation,
+        bias,
+        finalized,
+        tables.train,
+        outcomes_from_table(test_predictions),
+    )
+    for sentence in surprises(results):
+        warnings.warn(sentence, stacklevel=2)
+    positions = table.index.get_level_values("_line")[tables.indices.test] - 1
+    return Run(
+        Model(final_model),
+        Model(tested_model),
+        results,
+        guesses,
+        cells.frame,
+        frame.iloc[positions],
+        tables.test,
+    )

@@ -1,0 +1,31 @@
+"""The verdict as git keeps it, in metrics/bias_check.json, and how two of them differ."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FailedFinding:
+    id: str
+    sentence: str  # as the revision's own fairfit wrote it
+
+
+@dataclass(frozen=True)
+class BiasSummary:
+    verdict: str
+    failed: list[FailedFinding]
+
+
+@dataclass(frozen=True)
+class BiasChanges:
+    old: str
+    new: str
+    appeared: list[FailedFinding]
+    went: list[FailedFinding]
+
+
+def bias_changes(old: BiasSummary, new: BiasSummary) -> BiasChanges:
+    def only_in(one: BiasSummary, other: BiasSummary) -> list[FailedFinding]:
+        known = {each.id for each in other.failed}
+        return [each for each in one.failed if each.id not in known]
+
+    return BiasChanges(old.verdict, new.verdict, only_in(new, old), only_in(old, new))

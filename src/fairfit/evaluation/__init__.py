@@ -1,0 +1,1 @@
+"""How good a model is, what it depends on, and whether it beats another."""

@@ -1,0 +1,32 @@
+"""Calibration and lift by decile. It is aggregated, so it may go into git."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairfit.arrays import Real, ratio
+from fairfit.metrics.metric import Outcomes, weighted_mean
+from fairfit.tasks.task import Task
+
+_MIN_DECILE_ROWS = 5
+
+
+@dataclass(frozen=True)
+class Decile:
+    decile: int
+    predicted: Real
+    actual: Real
+    lift: Real
+
+
+def deciles(outcomes: Outcomes, task: Task) -> list[Decile]:
+    """Return tenths of the rows, the highest predictions first."""
+    (predicted, actual), weight = task.calibration_pairs(outcomes), outcomes.sample_weight
+    n_parts = int(np.clip(len(actual) // _MIN_DECILE_ROWS, 1, 10))
+    overall, found = weighted_mean(actual, weight), []
+    for number, rows in enumerate(
+        np.array_split(np.argsort(-predicted, kind="stable"), n_parts), 1
+    ):
+        expected, seen = (weighted_mean(each[rows], weight[rows]) for each in (predicted, actual))
+        found.append(Decile(number, expected, seen, float(ratio(seen, overall, 0))))
+    return found

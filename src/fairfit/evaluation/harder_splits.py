@@ -1,0 +1,114 @@
+"""Whether a shuffled split flatters: the model is refitted, and scored on later rows or on
+entities that it has not seen."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array, sample_rows
+from fairfit.config.params import Split
+from fairfit.metrics.intervals import Estimate, estimates
+from fairfit.metrics.metric import Metric
+from fairfit.predictor.predictor import Predictor
+from fairfit.preparation.grouping import row_groups
+from fairfit.preparation.identifiers import may_identify_entities
+from fairfit.preparation.splitting import SplitIndices, hash_split, time_cutoff, time_split
+from fairfit.selection.fitting import refit
+from fairfit.tables.labels import name_words
+from fairfit.tables.profiles import as_day, as_floats, kind_of
+
+_MAX_ROWS = 60_000
+_MIN_ROWS = 20  # on each side
+_MIN_DATED_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class HarderScore:
+    column: str
+    score: Estimate
+    shuffled: Estimate
+    differs: bool  # beyond noise
+    worse: bool
+    cutoff: str | None = None  # where the future starts
+
+
+def event_date(table: pd.DataFrame, split: Split) -> str | None:
+    """Return the column that says when a row happened. A date of birth does not."""
+    dates = [
+        name
+        for name, dtype in table.dtypes.items()
+        if dtype.kind == "M"
+        and not any(word in ("dob", "born") or "birth" in word for word in name_words(name))
+        and table[name].notna().mean() > _MIN_DATED_SHARE
+        and table[name].nunique() > 1
+    ]
+    return split.time or next(iter(dates), None)
+
+
+@dataclass(frozen=True)
+class HarderSplits:
+    predictor: Predictor
+    train: pd.DataFrame
+    test: pd.DataFrame
+    split: Split
+    metric: Metric
+    test_score: Estimate
+
+    def on_future(self) -> HarderScore | None:
+        column = event_date(self.train, self.split)
+        if column is None or self.split.method == "time":
+            return None
+        table = self._table.dropna(subset=column)
+        times, groups = as_floats(table[column]), row_groups(table, self.predictor.plan, self.split)
+        cutoff = time_cutoff(times, 1 - self.split.test_size)
+        score = self._score(table, groups, time_split(times, groups, cutoff, self.split))
+        start = as_day(cutoff) if kind_of(table[column]) == "date" else f"{cutoff:g}"
+        return self._against_shuffled(column, score, start)
+
+    def on_new_entities(self, important: list[str]) -> HarderScore | None:
+        """Hold out whole values of the first of these columns that may identify entities."""
+        if self.split.group or self.split.method in ("time", "given"):
+            return None
+        features = (name for name in important if [name] != self.predictor.plan.key)
+        column = next((name for name in features if may_identify_entities(self.train[name])), None)
+        if column is None:
+            return None
+        score = self._hash_split_score(self.split.model_copy(update={"group": column}))
+        return self._against_shuffled(column, score)
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        table = pd.concat([self.train, self.test], ignore_index=True)
+        return table.iloc[sample_rows(len(table), _MAX_ROWS)]
+
+    @cached_property
+    def _shuffled(self) -> Estimate | None:
+        # Fewer rows make a worse model, so a sample is compared with a shuffle of that sample.
+        is_whole = len(self._table) == len(self.train) + len(self.test)
+        return self.test_score if is_whole else self._hash_split_score(self.split)
+
+    def _hash_split_score(self, split: Split) -> Estimate | None:
+        groups = row_groups(self._table, self.predictor.plan, split)
+        return self._score(self._table, groups, hash_split(groups, split))
+
+    def _score(self, table: pd.DataFrame, groups: Array, indices: SplitIndices) -> Estimate | None:
+        if min(map(len, indices)) < _MIN_ROWS:
+            return None
+        (train, test), predictor = indices, self.predictor
+        ensemble = refit(
+            predictor.ensemble.recipe, table.iloc[train], predictor.plan, groups[train]
+        )
+        outcomes = replace(predictor, ensemble=ensemble).outcomes(table.iloc[test])
+        return estimates([self.metric], outcomes, groups[test]).get(self.metric.name)
+
+    def _against_shuffled(
+        self, column: str, score: Estimate | None, cutoff: str | None = None
+    ) -> HarderScore | None:
+        if score is None or (shuffled := self._shuffled) is None:
+            return None
+        change = score.value - shuffled.value
+        noise = float(np.hypot(score.high - score.low, shuffled.high - shuffled.low)) / 2
+        differs, worse = abs(change) > noise, self.metric.sign * change > 0
+        return HarderScore(column, score, shuffled, differs, worse, cutoff)

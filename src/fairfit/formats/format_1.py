@@ -1,0 +1,128 @@
+"""Migrating model.json from format 1, that of fairfit 0.1.0, to format 2."""
+
+from fairfit.files import Json
+
+_FAMILIES = {"boost": "boosting_path", "penalised": "ridge_path", "neural": "neural_network"}
+_ENCODINGS = {"plain": "one_hot", "levels": "native", "means": "target"}
+_LOOKUPS = {"level": "ordinal", "frequency": "frequency", "mean target": "target"}
+_TYPES = {
+    "numbers": "scaler",
+    "blanks": "missing_indicator",
+    "ramps": "splines",
+    "words": "terms",
+    "boosted": "booster",
+    "wrapped": "sklearn",
+}
+
+
+def migrate(document: Json) -> Json:
+    migrated = _renamed(document, answers_for_made_up_rows="check_scores")
+    return migrated | {"format": 2, "predictor": _predictor(document["predictor"])}
+
+
+def _renamed(old: Json, **new_names: str) -> Json:
+    return {new_names.get(key, key): value for key, value in old.items()}
+
+
+def _only(old: Json, *keys: str) -> Json:
+    return {key: old[key] for key in keys}
+
+
+def _predictor(old: Json) -> Json:
+    ensemble, intervals = old["ensemble"], old["ranges"]
+    if intervals:
+        intervals = _only(intervals, "level", "edges", "floor") | {
+            "vectorizer": _vectorizer(intervals["layout"]),
+            "error_models": list(map(_member, intervals["spread"])),
+            "quantiles": intervals["factors"],
+        }
+    return {
+        "plan": _plan(old["plan"]),
+        "ensemble": {
+            "recipe": _recipe(ensemble["recipe"]),
+            "vectorizer": _vectorizer(ensemble["layout"]),
+            "members": list(map(_member, ensemble["members"])),
+        },
+        "threshold": old["threshold"],
+        "intervals": intervals,
+        "profiles": {name: _profile(name, old) for name in old["profiles"]},
+        "pairs": _renamed(old["familiarity"]["pairs"], values="quantiles", scores="normal_scores"),
+        "performance": _renamed(old["record"], importance="ranked_inputs"),
+    }
+
+
+def _plan(old: Json) -> Json:
+    return _renamed(old, kinds="features", unheaded="headerless_columns") | {
+        "task_name": {0: "regression", 2: "binary"}.get(len(old["classes"]), "multiclass"),
+        "columns": {
+            name: _only(column, "kind", "format", "missing", "order")
+            | {"seen": _only(column["seen"], "range", "sizes", "levels")}
+            for name, column in old["columns"].items()
+        },
+    }
+
+
+def _profile(name: str, predictor: Json) -> Json:
+    familiarity = predictor["familiarity"]
+    span = familiarity["spans"].get(name)
+    return _renamed(predictor["profiles"][name], rows="n_rows", levels="top_levels") | {
+        "span": span and _renamed(span, least="minimum", most="maximum"),
+        "levels": familiarity["levels"].get(name),
+        "last_day": predictor["last_dates"].get(name),
+    }
+
+
+def _recipe(old: Json) -> Json:
+    return _only(old, "seed", "masked", "reweight", "terms") | {
+        "automatic": old["name"] == "auto",
+        "n_rows": old["rows"],
+        "candidates": list(map(_candidate, old["candidates"])),
+        "temperature": 1 / old["sharpness"],
+    }
+
+
+def _candidate(old: Json) -> Json:
+    renamed_params = {"rounds": "num_iterations"} if old["learner"] == "boost" else {}
+    return _renamed(old, learner="family", share="weight") | {
+        "family": _FAMILIES.get(old["learner"], old["learner"]),
+        "encoding": _ENCODINGS.get(old["encoding"], old["encoding"]),
+        "params": _renamed(old["params"], **renamed_params),
+    }
+
+
+def _vectorizer(old: Json) -> Json:
+    return _renamed(old, figures="quantities", places="coordinates") | {
+        "vocabularies": {
+            name: _renamed(each, terms="word_ngrams", pieces="char_ngrams")
+            for name, each in old["vocabularies"].items()
+        },
+        "combinations": [
+            _renamed(each, numbers="columns", known="hashes") for each in old["combinations"]
+        ],
+    }
+
+
+def _member(old: Json) -> Json:
+    output = old["output"]
+    estimator = _tagged(_renamed(old["estimator"], width="n_features", rows="n_rows"))
+    if estimator["type"] in ("booster", "sklearn"):
+        estimator["is_classifier"] = output["classes"] > 0
+    if output["classes"]:
+        link = _renamed(
+            _only(output, "classes", "present", "absent_odds"),
+            classes="n_classes",
+            absent_odds="absent_log_probability",
+        ) | {"type": "classes"}
+    else:
+        link = _only(output, "log_offset", "log_ceiling", "floor") | {"type": "regression"}
+    return {"encoders": list(map(_encoder, old["blocks"])), "estimator": estimator, "link": link}
+
+
+def _encoder(old: Json) -> Json:
+    if old["kind"] == "lookup":
+        return _only(old, "column", "table") | {"type": _LOOKUPS[old["meaning"]]}
+    return _tagged(_renamed(old, length="norm"))
+
+
+def _tagged(old: Json) -> Json:
+    return _renamed(old, kind="type") | {"type": _TYPES.get(old["kind"], old["kind"])}

@@ -1,0 +1,96 @@
+"""Gradient boosting, with LightGBM."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fairfit.arrays import Array
+from fairfit.models.boosting_params import MAIN_NAMES
+from fairfit.models.family import Family, Hyperparameters, Problem, Step, checkpoints
+from fairfit.tasks.task import Task
+
+# The same trees on any number of cores.
+_DEFAULTS = {
+    "num_iterations": 100,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
+_SKLEARN_PARAMS = {"class_weight", "importance_type"}  # that LightGBM has only in its estimators
+_MAX_MULTICLASS_STEP = 4  # uncapped, the first steps for a rare class overshoot and never recover
+_GROWTH_EXPONENT = 0.6  # more rows can use more rounds, though not in proportion
+_MIN_THREADED_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Booster:
+    booster: Any
+    is_classifier: bool
+
+    def predict(self, x: Any, start_iteration: int = 0, one_thread: bool = False) -> Array:
+        raw = self.booster.predict(
+            # The cuts were learnt on float32, and a float64 next to one could cross it.
+            x.astype(np.float32, copy=False),
+            start_iteration=start_iteration,
+            raw_score=self.is_classifier,
+            num_threads=1 if one_thread or x.shape[0] < _MIN_THREADED_ROWS else 0,
+        )
+        return np.reshape(raw, (len(raw), -1))
+
+
+class Boosting(Family):
+    def param_names(self, task: Task) -> set[str]:
+        return MAIN_NAMES.keys() | _SKLEARN_PARAMS
+
+    def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:
+        import lightgbm
+
+        settings = self._settings(problem, params)
+        data = lightgbm.Dataset(
+            problem.x,
+            problem.y,
+            weight=_sample_weight(problem, params.get("class_weight")),
+            categorical_feature=problem.categorical,
+            params=settings,
+        )
+        booster = lightgbm.Booster(settings, data)
+        estimator, output, done = Booster(booster, problem.task.is_classifier), np.zeros(1), 0
+        for rounds in self._rounds(settings["num_iterations"], problem.growth):
+            for _ in range(rounds - done):
+                booster.update()
+            if booster.current_iteration() == done:  # no split helps any more
+                return
+            output = output + estimator.predict(problem.x_validation, done, one_thread=True)
+            done = booster.current_iteration()
+            yield Step(estimator, output)
+
+    def _settings(self, problem: Problem, params: Hyperparameters) -> dict[str, Any]:
+        settings = _DEFAULTS | problem.task.boosting_params() | {"seed": problem.seed}
+        if self.early_stopping and problem.task.n_outputs > 1:
+            settings["max_delta_step"] = _MAX_MULTICLASS_STEP
+        given = {name: value for name, value in params.items() if value is not None}
+        return settings | {MAIN_NAMES[name]: given[name] for name in given if name in MAIN_NAMES}
+
+    def _rounds(self, most: int, growth: float) -> list[int]:
+        """Return the numbers of rounds at which to yield."""
+        if most < 1:
+            raise ValueError("the number of rounds must be at least 1")
+        if not self.early_stopping:
+            return [most]
+        return [round(each * growth**_GROWTH_EXPONENT) for each in checkpoints(20, most, 1.2)]
+
+
+def _sample_weight(problem: Problem, class_weight: Any) -> Array | None:
+    if class_weight is None:
+        return problem.unequal_weights
+    from sklearn.utils.class_weight import compute_sample_weight
+
+    weights: Array = problem.sample_weight * compute_sample_weight(class_weight, problem.y)
+    return weights
+
+
+BOOSTING = Boosting("boosting", "native")
+BOOSTING_PATH = Boosting("boosting_path", "native", early_stopping=True, keeps_sign=True)

@@ -1,0 +1,134 @@
+"""Linear and logistic regression."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from fairfit.arrays import Array
+from fairfit.features.numeric import Scaler
+from fairfit.features.terms import TermEncoder
+from fairfit.features.vectorizer import Vectorizer
+from fairfit.models.explanations import Coefficient, Explanation, WordWeights
+from fairfit.models.family import Family, Hyperparameters, Problem, Step
+from fairfit.models.member import Member
+from fairfit.models.network import Network
+from fairfit.models.scikit_learn import SklearnFamily
+from fairfit.tasks.task import Task
+
+_MAX_ITERATIONS = 2000
+_MAX_NEWTON_COLUMNS = 400
+_SHOWN_COEFFICIENTS = 500
+_SHOWN_WORDS = 15
+_SHOWN_CLASSES = 6
+
+
+class Linear(SklearnFamily):
+    def defaults(self, task: Task) -> dict[str, Any]:
+        return {"max_iter": _MAX_ITERATIONS} if "max_iter" in self.param_names(task) else {}
+
+    def export(self, fitted: Any, task: Task) -> Network:
+        return _as_network(fitted)
+
+    def explain(self, member: Member, vectorizer: Vectorizer, task: Task) -> Explanation | None:
+        return Explanation(
+            coefficients=_coefficients(member, vectorizer, task),
+            words=_word_weights(member, vectorizer, task),
+        )
+
+
+class Lasso(Linear):
+    def defaults(self, task: Task) -> dict[str, Any]:
+        if task.is_classifier:
+            return {"l1_ratio": 1, "solver": "saga", "tol": 1e-3}
+        return super().defaults(task)
+
+
+class RidgePath(Family):
+    """A linear model under an L2 penalty that weakens step by step."""
+
+    def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:
+        from sklearn.linear_model import LogisticRegression, Ridge
+
+        x, task = problem.x, problem.task
+        wide = sparse.issparse(x) or x.shape[1] > _MAX_NEWTON_COLUMNS or task.n_outputs > 1
+        solver, x = ("lbfgs", x) if wide else ("newton-cholesky", x.astype(float))
+        logistic = LogisticRegression(solver=solver, warm_start=True, tol=3e-4)
+        for penalty in params["penalties"]:
+            model = logistic.set_params(C=1 / penalty) if task.is_classifier else Ridge(penalty)
+            model.fit(x, problem.y, sample_weight=problem.sample_weight)
+            yield problem.step(_as_network(model))
+
+    def explain(self, member: Member, vectorizer: Vectorizer, task: Task) -> Explanation | None:
+        # The coefficients of splines would mean nothing to a reader.
+        return Explanation(words=_word_weights(member, vectorizer, task))
+
+
+def _as_network(fitted: Any) -> Network:
+    return Network(
+        [np.atleast_2d(fitted.coef_).T.astype(float)],
+        [np.atleast_1d(fitted.intercept_).astype(float)],
+    )
+
+
+def _layer(member: Member, task: Task) -> tuple[Array, Array, list[str]]:
+    """Return the weights, the intercepts, and the class that each of their columns is for."""
+    assert isinstance(member.estimator, Network)
+    [weights], [intercepts] = member.estimator.weights, member.estimator.biases
+    return weights, intercepts, member.link.labels(task.classes)[-len(intercepts) :]
+
+
+def _coefficients(member: Member, vectorizer: Vectorizer, task: Task) -> list[Coefficient]:
+    """Return the coefficients in the user's units, the strongest first."""
+    weights, intercepts, labels = _layer(member, task)
+    terms: list[tuple[str, Array, float]] = []
+    start = 0
+    for encoder in (each for each in member.encoders if not isinstance(each, TermEncoder)):
+        names = encoder.feature_names(vectorizer)
+        own, start = weights[start : start + len(names)], start + len(names)
+        strengths = np.abs(own).max(axis=1)
+        if isinstance(encoder, Scaler):
+            own = own / encoder.scale[:, None]
+            intercepts = intercepts - encoder.centre @ own
+        terms += zip(names, own, strengths, strict=True)
+    terms.sort(key=lambda term: -term[2])
+    return [
+        Coefficient(name, label, value)
+        for name, values, _ in [("(intercept)", intercepts, 0), *terms[:_SHOWN_COEFFICIENTS]]
+        for label, value in zip(labels, values, strict=True)
+    ]
+
+
+def _word_weights(member: Member, vectorizer: Vectorizer, task: Task) -> list[WordWeights]:
+    encoders = [each for each in member.encoders if isinstance(each, TermEncoder)]
+    # Character n-grams mean nothing to a reader, so they get no name.
+    ngrams = [
+        ngram
+        for each in vectorizer.vocabularies.values()
+        for ngram in each.word_ngrams + [""] * len(each.char_ngrams)
+    ]
+    names = [ngrams[column] for encoder in encoders for column in encoder.columns]
+    if not len(words := np.flatnonzero([bool(name) for name in names])):
+        return []
+    weights, _, labels = _layer(member, task)
+    # Terms come after all other columns.
+    weights = weights[-len(names) :] * np.concatenate([each.weights for each in encoders])[:, None]
+    found = []
+    for label, column in zip(labels[:_SHOWN_CLASSES], weights.T, strict=False):
+        ascending = words[np.argsort(column[words], kind="stable")]
+        highest, lowest = (
+            {names[index]: column[index] for index in order[:_SHOWN_WORDS]}
+            for order in (ascending[::-1], ascending)
+        )
+        found.append(WordWeights(label, highest, lowest))
+    return found
+
+
+_LOGISTIC = "sklearn.linear_model.LogisticRegression"
+
+LINEAR = Linear("linear", regressor="sklearn.linear_model.LinearRegression", classifier=_LOGISTIC)
+RIDGE = Linear("ridge", regressor="sklearn.linear_model.Ridge", classifier=_LOGISTIC)
+LASSO = Lasso("lasso", regressor="sklearn.linear_model.Lasso", classifier=_LOGISTIC)
+LOGISTIC = Linear("logistic", classifier=_LOGISTIC)
+RIDGE_PATH = RidgePath("ridge_path", "additive", early_stopping=True, keeps_sign=True)

@@ -1,0 +1,152 @@
+"""Guessing the params and the schema of a table, around the settings that the user gave."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from fairfit.config.documents import Section, checked
+from fairfit.config.params import Decision, Params
+from fairfit.errors import UserError, require_columns
+from fairfit.preparation.cleaning import CleanResult, clean_table
+from fairfit.preparation.grouping import row_groups
+from fairfit.preparation.identifiers import ranked_identifiers
+from fairfit.preparation.keys import choose_key
+from fairfit.preparation.sensitive import propose_sensitive
+from fairfit.preparation.splitting import SplitResult, balanced_seed, split_rows
+from fairfit.tables.cells import with_columns
+from fairfit.tables.drafting import spike, with_seen
+from fairfit.tables.labels import fold
+from fairfit.tables.numbers import MISSING
+from fairfit.tables.schema import Column
+from fairfit.tasks import guess_type
+
+_RARE_POSITIVES = 0.2  # below this share, the default threshold finds few of them
+_COLUMN_SETTINGS = {
+    "task": ["target", "id", "weight"],
+    "clean": ["features", "drop", "keep"],
+    "split": ["key", "group", "time"],
+    "bias_check": ["sensitive"],
+}
+S = TypeVar("S", bound=Section)
+
+
+@dataclass(frozen=True)
+class Guesses:
+    params: Params
+    columns: dict[str, Column]
+    cleaned: CleanResult
+    split: SplitResult
+    positive_share: float | None
+    sensitive_is_guessed: bool
+    spikes: dict[str, float]  # values that may be codes for "missing", by column
+
+
+def given_params(sections: Mapping[str, Any], source: str) -> Params:
+    """Return the checked params, in which `task.type` may be left open."""
+    return checked(Params, {**sections, "task": {"type": "auto", **_set(sections["task"])}}, source)
+
+
+def _set(section: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in section.items() if value is not None}
+
+
+def guess_settings(table: pd.DataFrame, columns: Mapping[str, Column], given: Params) -> Guesses:
+    """Fill in what `given` leaves unset. It refuses whatever `clean` or `split` would."""
+    params = _with_real_names(given, list(table))
+    target = params.task.target
+    require_columns([target], table.columns, "task.target")
+    if markers := _missing_markers(table[target]):
+        columns = {**columns, target: columns[target].model_copy(update={"missing": markers})}
+        table = with_columns(table, {target: table[target].mask(table[target].isin(markers))})
+    columns = {name: with_seen(column, table[name]) for name, column in columns.items()}
+    if (kind := columns[target].kind) in ("date", "text"):
+        raise UserError(f"The target {target!r} holds {kind}s. It must hold numbers or classes.")
+
+    params = _with_roles(params, table, columns)
+    rows, cleaned = clean_table(table, columns, params)
+    require_columns(params.bias_check.sensitive, rows.columns, "bias_check.sensitive")
+    plan, positive_share = cleaned.plan, None
+    if params.split.method == "stable":
+        seed = balanced_seed(row_groups(rows, plan, params.split), params.split)
+        params = _replace(params, split=_fill(params.split, seed=seed))
+    if plan.task.has_threshold:
+        positive_share = float(plan.y(rows).mean())
+        params = _replace(params, task=_replace(params.task, positive=plan.classes[1]))
+        if positive_share < _RARE_POSITIVES:
+            params = _replace(params, train=_fill(params.train, decision=Decision(best="f1")))
+    numbers = [name for name, column in columns.items() if column.kind == "number"]
+    return Guesses(
+        params,
+        columns,
+        cleaned,
+        split_rows(rows, plan, params.split)[1],
+        positive_share,
+        sensitive_is_guessed="sensitive" not in given.bias_check.model_fields_set,
+        spikes={name: value for name in numbers if (value := spike(table[name])) is not None},
+    )
+
+
+def _with_roles(params: Params, table: pd.DataFrame, columns: Mapping[str, Column]) -> Params:
+    """Return the params with the task's type, the id, the split and the sensitive columns."""
+    task, split, target = params.task, params.split, params.task.target
+    candidates = [name for name in table if name != target and columns[name].kind != "text"]
+    spoken_for = {task.id, split.time, split.group, *params.clean.keep}
+    ids = [name for name in ranked_identifiers(table, candidates) if name not in spoken_for]
+    ids = [task.id, *ids] if task.id else ids
+    if not split.key:
+        key, together = choose_key(table, target, ids)
+        if split.time and split.time not in (*key, target):
+            key.append(split.time)  # the same customer at a later time is a new case
+        split = _fill(_replace(split, key=key), duplicates="together" if together else "apart")
+    method = "given" if split.test_file else "time" if split.time else "stable"
+    task_type = guess_type(table[target]) if task.type == "auto" else task.type
+    return _replace(
+        params,
+        task=_replace(task, type=task_type, id=next(iter(ids), None)),
+        split=_fill(split, method=method),
+        bias_check=_fill(params.bias_check, sensitive=propose_sensitive(table, target)),
+    )
+
+
+def _replace(section: S, **values: Any) -> S:
+    return section.model_copy(update=values)
+
+
+def _fill(section: S, **guesses: Any) -> S:
+    """Return the section with those of the guesses that the user has not overruled."""
+    unset = {key: value for key, value in guesses.items() if key not in section.model_fields_set}
+    return _replace(section, **unset)
+
+
+def real_name(name: str, names: Iterable[str]) -> str:
+    """Return the column that `name` stands for, whatever its case and spacing, or else `name`."""
+    names = list(names)
+    return name if name in names else {fold(each): each for each in names}.get(fold(name), name)
+
+
+def _with_real_names(params: Params, names: list[str]) -> Params:
+    names = [*names, *(each.name for each in params.clean.derive)]
+
+    def respelt(value: str | list[str]) -> str | list[str]:
+        if isinstance(value, str):
+            return real_name(value, names)
+        return [real_name(each, names) for each in value]
+
+    for name, keys in _COLUMN_SETTINGS.items():
+        section = getattr(params, name)
+        values = {key: respelt(value) for key in keys if (value := getattr(section, key))}
+        params = _replace(params, **{name: _replace(section, **values)})
+    return params
+
+
+def _missing_markers(target: pd.Series) -> list[str]:
+    """Return the labels that mean "missing". NA among yes and no does; among EU and APAC, not."""
+    labels = [label for label in target.dropna().unique() if isinstance(label, str)]
+    certain = MISSING - {"none", "nil", "unknown", "-"}
+    markers = [label for label in labels if fold(label) in certain]
+    are_codes = all(
+        label.isupper() and len(label) > 1 and label not in ("YES", "NO") for label in labels
+    )
+    return [] if are_codes and markers == ["NA"] else sorted(markers)

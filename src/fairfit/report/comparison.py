@@ -1,0 +1,85 @@
+"""A comparison of two revisions as text, Markdown and JSON."""
+
+from fairfit.errors import some
+from fairfit.files import Json
+from fairfit.metrics import METRICS
+from fairfit.report.changes import Comparison
+from fairfit.report.rendering import render, text_table
+from fairfit.wording import count, figure, span
+
+_SHOWN_FINDINGS = 10
+
+
+def _notes(comparison: Comparison) -> list[str]:
+    return [
+        f"{name} was rebuilt with the fairfit that is installed now, not with its own"
+        for name in comparison.upgraded
+    ]
+
+
+def _input_lines(comparison: Comparison) -> list[str]:
+    changed = comparison.changed
+    lines = [f"Param {key}: {each.old!r} -> {each.new!r}" for key, each in changed.params.items()]
+    if data := changed.data:
+        lines.append(
+            f"Data: {count(data.rows_added)} added, {data.rows_removed:,} removed,"
+            f" {data.rows_edited:,} edited"
+        )
+        columns = {
+            "Columns added": data.columns_added,
+            "Columns removed": data.columns_removed,
+            "Drifted": data.drifted,
+        }
+        lines += [f"{title}: {some(names, 10)}" for title, names in columns.items() if names]
+    lines += ["The schema changed"] * changed.schema + ["The code changed"] * changed.code
+    return [*(lines or ["No change in params, data, schema or code"]), *_notes(comparison)]
+
+
+def _bias_lines(comparison: Comparison) -> list[str]:
+    bias = comparison.bias
+    lines = [f"Bias verdict: {bias.old} -> {bias.new}"]
+    for title, findings in (("Finding appeared", bias.appeared), ("Finding went", bias.went)):
+        lines += [f"{title}: {each.sentence}" for each in findings[:_SHOWN_FINDINGS]]
+        if more := findings[_SHOWN_FINDINGS:]:
+            lines.append(f"{title}: {len(more)} more")
+    return lines
+
+
+def comparison_text(comparison: Comparison) -> str:
+    models = comparison.models
+    rows = [
+        [
+            METRICS[name].label,
+            *map(figure, (each.old, each.new, each.difference.value)),
+            span(each.difference.low, each.difference.high),
+            each.verdict,
+        ]
+        for name, each in models.metrics.items()
+    ]
+    table = text_table(["", comparison.old, comparison.new, "difference", "95% interval", ""], rows)
+    verdict = (
+        f"Verdict: {models.verdict} (by {METRICS[models.metric].label}, on {count(models.n_rows)}"
+        " that neither model trained on)"
+    )
+    return "\n".join([*_input_lines(comparison), "", table, "", verdict, *_bias_lines(comparison)])
+
+
+def comparison_markdown(comparison: Comparison) -> str:
+    lines = _input_lines(comparison) + _bias_lines(comparison)
+    return render("fairfit.report", "comparison.md", comparison=comparison, lines=lines)
+
+
+def comparison_document(comparison: Comparison) -> Json:
+    """Return what `fairfit compare --json` prints."""
+    models = comparison.models
+    return {
+        "verdict": models.verdict,
+        "metric": models.metric,
+        "rows": models.n_rows,
+        "metrics": models.metrics,
+        "old": comparison.old,
+        "new": comparison.new,
+        "changed": comparison.changed,
+        "bias": comparison.bias,
+        "notes": _notes(comparison),
+    }

@@ -1,0 +1,111 @@
+"""Sentences that go with predictions: warnings, reasons, and notes on a whole file."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.errors import some
+from fairfit.metrics import METRICS
+from fairfit.predictor.drift import FileSummary
+from fairfit.predictor.novelty import (
+    NegativePrediction,
+    OutOfRange,
+    RowWarning,
+    UnexpectedMissing,
+    UnseenLevel,
+    UnusualPair,
+)
+from fairfit.predictor.predictor import Predictor
+from fairfit.predictor.reasons import Reason
+from fairfit.tables.labels import as_label
+from fairfit.tables.parsing import BadCell
+from fairfit.tables.profiles import as_day
+from fairfit.wording import cell, count, figure, percent
+
+_MAX_SENTENCES = 4
+_MAX_VALUE_CHARACTERS = 40
+
+
+def warning_column(n_rows: int, warnings: Iterable[RowWarning]) -> Array:
+    """Return all that is amiss in each row, as one short text. A cell gets one sentence."""
+    by_row: dict[int, dict[str, RowWarning]] = defaultdict(dict)
+    for each in warnings:
+        by_row[each.row].setdefault(each.column, each)
+    texts = np.full(n_rows, "", object)
+    for row, by_column in by_row.items():
+        missing = [name for name, each in by_column.items() if isinstance(each, UnexpectedMissing)]
+        others = [name for name in by_column if name not in missing]
+        sentences = [_describe_warning(by_column[name]) for name in others[:_MAX_SENTENCES]]
+        if more := others[_MAX_SENTENCES:]:
+            sentences.append(f"also check {some(more)}")
+        if missing:
+            sentences.append(_describe_missing(missing))
+        texts[row] = "; ".join(sentences)
+    return texts
+
+
+def _describe_missing(names: list[str]) -> str:
+    return f"blank, so taken as typical: {some(names)}"
+
+
+def _describe_warning(warning: RowWarning) -> str:
+    match warning:
+        case BadCell(_, column, value, reason):
+            return f"{column}: {value[:_MAX_VALUE_CHARACTERS]!r} {reason}, so it counts as blank"
+        case OutOfRange(_, column, value, span):
+            known = f"{cell(span.minimum)} to {cell(span.maximum)}"
+            return f"{column} is {cell(value)}, outside the known range ({known})"
+        case UnseenLevel(_, column, level):
+            return f"{column} is {level!r}, which the model has never seen"
+        case UnusualPair(_, _, values):
+            together = " with ".join(f"{name} {cell(value)}" for name, value in values.items())
+            return f"{together} is an unusual combination"
+        case NegativePrediction(_, column):
+            return f"{column} was never below zero in training"
+        case UnexpectedMissing(_, column):
+            return _describe_missing([column])
+
+
+def describe_reason(reason: Reason, is_probability: bool) -> str:
+    value = "blank" if pd.isna(reason.value) else as_label(reason.value)[:_MAX_VALUE_CHARACTERS]
+    effect, unit = (100 * reason.effect, " points") if is_probability else (reason.effect, "")
+    size = figure(float(f"{abs(effect):.3g}"))
+    return f"{reason.column} is {value} ({'+' if effect > 0 else '-'}{size}{unit})"
+
+
+def describe_file(summary: FileSummary) -> list[str]:
+    lines = [f"Predicted {count(summary.n_rows)}, {summary.n_warned:,} of them with a warning."]
+    if drifted := summary.drifted():
+        lines.append(f"Drifted from the training data: {some(drifted, 8)}.")
+    for name, last_day in list(summary.all_later().items())[:1]:
+        lines.append(
+            f"Every row is dated after the training data, whose {name} ends on {as_day(last_day)}. "
+            "The model knows nothing of what has changed since."
+        )
+    return lines
+
+
+def describe_model(predictor: Predictor) -> str:
+    plan, performance = predictor.plan, predictor.performance
+    inputs = performance.ranked_inputs or plan.inputs
+    lines = [
+        f"fairfit model of {plan.target!r}: {plan.task.type}, {predictor.ensemble.recipe.name}",
+        f"  {count(len(inputs), 'input')}: {_few(inputs)}",
+    ]
+    if plan.task.has_threshold:
+        lines.append(
+            f"  Predicts {plan.classes[1]!r} from a probability of {percent(predictor.threshold)},"
+            f" and else {plan.classes[0]!r}"
+        )
+    elif plan.task.is_classifier:
+        lines.append(f"  {len(plan.classes)} classes: {_few(plan.classes)}")
+    if (score := performance.test.get(performance.metric)) is not None:
+        lines.append(f"  Test {METRICS[performance.metric].label}: {figure(score)}")
+    return "\n".join(lines)
+
+
+def _few(names: list[str]) -> str:
+    return some([name[:_MAX_VALUE_CHARACTERS] for name in names], 6)

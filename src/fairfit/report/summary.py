@@ -1,0 +1,138 @@
+"""The sentences on a run that the terminal, the report and the model card share."""
+
+from collections.abc import Iterator
+
+from fairfit.errors import some
+from fairfit.evaluation.description import ColumnSummary
+from fairfit.evaluation.evaluation import Evaluation
+from fairfit.evaluation.regression import RegressionDetails
+from fairfit.metrics import METRICS
+from fairfit.metrics.classification import ACCURACY, BALANCED_ACCURACY, PRECISION, RECALL
+from fairfit.metrics.regression import R2
+from fairfit.report.bias import describe_bias
+from fairfit.report.preparation import DROP_REASONS, describe_exclusion, split_cautions
+from fairfit.report.reading import describe_note, describe_rejections
+from fairfit.report.results import RunResults
+from fairfit.report.training import training_cautions
+from fairfit.tables.profiles import as_day
+from fairfit.wording import cell, count, figure, percent, span
+
+_FEW_GROUPS = 100
+_ALL_BUT_PERFECT = 0.999
+_SPLITS = {
+    "stable": "drawn by a hash of each row's key, so they stay the same as the data grows",
+    "random": "drawn at random",
+    "stratified": "drawn at random within each band or class of the target",
+    "time": "the latest in time",
+    "given": "those of the given test file",
+}
+
+
+def source_name(run: RunResults) -> str:
+    """Return the file's name without its folders, or a URL's query, which may hold a secret."""
+    return run.params.ingest.source.split("?")[0].split("/")[-1]
+
+
+def score_line(evaluation: Evaluation) -> str:
+    name, test = evaluation.metric, evaluation.test[evaluation.metric]
+    return (
+        f"Test {METRICS[name].label}: {figure(test.value)} (95% interval"
+        f" {span(test.low, test.high)}); baseline {figure(evaluation.baseline.get(name))}."
+    )
+
+
+def against_baseline(evaluation: Evaluation) -> str:
+    verdict = evaluation.against_baseline
+    if verdict == "better":
+        return "The model is better than the baseline, a naive guess, beyond chance."
+    if verdict is None:
+        return "The test rows are too few to tell whether the model beats the baseline."
+    reason = "it is worse" if verdict == "worse" else "the difference is within chance"
+    return f"The model is no better than the baseline, a naive guess: {reason}."
+
+
+def in_plain_words(run: RunResults) -> str:
+    details, test, plan = run.evaluation.details, run.evaluation.test, run.plan
+    if isinstance(details, RegressionDetails):
+        share, close = details.mae_share_of_mean, percent(details.within_tolerance)
+        size = "" if share is None else f"The average error is {percent(share)} of the mean. "
+        return f"{size}{close} of predictions are within {details.tolerance} of the actual value."
+    if not plan.task.has_threshold:
+        found = percent(test[BALANCED_ACCURACY.name].value)
+        return f"On average it finds {found} of the rows of each class."
+    recall, precision = (percent(test[metric.name].value) for metric in (RECALL, PRECISION))
+    return (
+        f"It finds {recall} of the rows where {plan.target} is {plan.classes[1]!r}, "
+        f"and is right {precision} of the times it says so."
+    )
+
+
+def test_rows(run: RunResults) -> str:
+    method = _SPLITS[run.params.split.method]
+    return f"{count(run.evaluation.n_rows)} that the model never saw: {method}"
+
+
+def cautions(run: RunResults) -> Iterator[str]:
+    """Yield what a reader must know to take the headline score rightly."""
+    evaluation, label = run.evaluation, METRICS[run.evaluation.metric].label
+    if condition := run.cleaned.target_filter:
+        yield f"The score holds only for rows that pass a filter on the target: {condition}."
+    if (future := evaluation.future) and future.differs:
+        yield (
+            f"Fitted on the past and scored on the future ({future.column} from {future.cutoff}),"
+            f" the {label} is {figure(future.score.value)}, against"
+            f" {figure(future.shuffled.value)} shuffled. To predict ahead, split by time."
+        )
+    if (new := evaluation.new_entities) and new.differs and new.worse:
+        yield (
+            f"The score holds for a {new.column} that the model has seen. For a new one, the"
+            f" {label} is {figure(new.score.value)}, against {figure(new.shuffled.value)}. To"
+            " predict for new ones, set split.group."
+        )
+    if evaluation.n_groups < _FEW_GROUPS:
+        cases = count(evaluation.n_groups, "group" if run.params.split.group else "distinct case")
+        yield f"The test rows hold only {cases}, so the interval is itself rough."
+    skill = evaluation.test.get(ACCURACY.name) or evaluation.test.get(R2.name)
+    if skill and skill.value > _ALL_BUT_PERFECT:
+        yield "The score is all but perfect. Make sure that no column gives the answer away."
+    yield from split_cautions(run.split)
+    yield from training_cautions(run.trained)
+
+
+def left_out(run: RunResults) -> Iterator[str]:
+    """Yield the columns that are not features, the leaks first, and then the rows not used."""
+    by_reason: dict[str, list[str]] = {}
+    for name, each in sorted(run.cleaned.exclusions.items(), key=lambda item: not item[1].is_leak):
+        by_reason.setdefault(describe_exclusion(each), []).append(name)
+    yield from (f"{some(names, 12)}: {reason}." for reason, names in by_reason.items())
+    if n_rejected := run.validated.n_rejected:
+        listed = " (reports/rejected.csv)" * run.in_project
+        yield f"{count(n_rejected)}: rejected by the schema{listed}."
+    yield from (f"{count(n)}: {DROP_REASONS[why]}." for why, n in run.cleaned.dropped.items())
+
+
+def surprises(run: RunResults) -> Iterator[str]:
+    """Yield what was left out that the user did not ask for, and may not expect."""
+    if run.validated.n_rejected:
+        yield describe_rejections(run.validated, listed_in=None)
+    for name, each in run.cleaned.exclusions.items():
+        if each.is_leak:
+            yield f"Excluded {name}: {describe_exclusion(each)}. clean.keep overrules that."
+
+
+def reading_notes(run: RunResults) -> list[str]:
+    return list(map(describe_note, run.ingested.notes + run.validated.notes[:20]))
+
+
+def describe_values(column: ColumnSummary) -> str:
+    if column.median_words is not None:
+        return f"about {column.median_words:.0f} words each"
+    if column.quantiles:
+        low, middle, high = map(as_day if column.kind == "date" else cell, column.quantiles)
+        return f"{low} to {high}, median {middle}"
+    return some([f"{level} ({share:.0%})" for level, share in column.level_shares.items()], 3)
+
+
+def describe_run(run: RunResults) -> str:
+    scores = [score_line(run.evaluation), against_baseline(run.evaluation), *cautions(run)]
+    return "\n".join([*scores, describe_bias(run.bias, most_failures=2)])

@@ -1,0 +1,38 @@
+"""Sentences on training."""
+
+from fairfit.errors import some
+from fairfit.metrics import METRICS
+from fairfit.selection.progress import Event, Refitting, Scored, Started
+from fairfit.selection.results import FinalizeResult, TrainResult
+from fairfit.wording import count, figure
+
+
+def describe_event(event: Event) -> str:
+    match event:
+        case Started(n_candidates, n_folds):
+            return (
+                f"Cross-validating {count(n_candidates, 'candidate')} on {count(n_folds, 'fold')}"
+            )
+        case Scored(number, n_candidates, name, metric, score):
+            return f"  {number} of {n_candidates}: {name}: {METRICS[metric].label} {figure(score)}"
+        case Refitting(names, n_rows):
+            return f"Fitting {'; '.join(names)} on all {n_rows:,} training rows"
+
+
+def training_cautions(trained: TrainResult) -> list[str]:
+    if not trained.rare_classes:
+        return []
+    rare = [f"{label!r} ({count(n_rows)})" for label, n_rows in trained.rare_classes.items()]
+    return [
+        f"Rare classes in the training rows: {some(rare)}. They are kept, but are too rare to learn"
+        " or score well."
+    ]
+
+
+def describe_training(trained: TrainResult) -> str:
+    label, score = METRICS[trained.metric].label, figure(trained.cv.get(trained.metric))
+    return "\n".join([*training_cautions(trained), f"Cross-validated {label}: {score}"])
+
+
+def describe_final(finalized: FinalizeResult) -> str:
+    return f"Fitted the final model on all {count(finalized.n_rows)}."

@@ -1,0 +1,1 @@
+"""Choosing a model from out-of-fold predictions: blend, calibration, threshold and intervals."""

@@ -1,0 +1,121 @@
+"""Cross-validating the candidates, and fitting the best of them on all training rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.config.params import Split, Train
+from fairfit.errors import UserError
+from fairfit.metrics.metric import Metric, Outcomes
+from fairfit.models.ensemble import Ensemble, Recipe
+from fairfit.models.registry import family_of
+from fairfit.preparation.identities import all_forms
+from fairfit.preparation.plan import Plan
+from fairfit.preparation.splitting import SplitIndices
+from fairfit.selection.blending import Blend, cross_fit, fit_blend
+from fairfit.selection.candidates import named_candidates, try_imported
+from fairfit.selection.conformal import PredictionIntervals, fit_intervals
+from fairfit.selection.cross_validation import CrossValidator
+from fairfit.selection.cv_results import CVResults
+from fairfit.selection.fitting import fit_recipe, training_data
+from fairfit.selection.folds import make_folds
+from fairfit.selection.leaderboard import LeaderboardRow, leaderboard
+from fairfit.selection.portfolio import LARGE, portfolio
+from fairfit.selection.progress import Progress, Refitting
+from fairfit.selection.workers import Workers
+
+_MIN_LONE_FOLD_GROUPS = 1000
+
+
+@dataclass(frozen=True)
+class Selection:
+    ensemble: Ensemble
+    threshold: float
+    intervals: PredictionIntervals | None
+    metric: Metric
+    rows: Array  # those that some fold held out
+    outcomes: Outcomes  # for those rows, from models that never saw them
+    leaderboard: list[LeaderboardRow]
+    n_folds: int
+
+
+def select_model(
+    table: pd.DataFrame,
+    plan: Plan,
+    groups: Array,
+    settings: Train,
+    split: Split,
+    progress: Progress,
+) -> Selection:
+    task, recipe = plan.task, _empty_recipe(settings, len(table))
+    _validate(settings, plan, plan.y(table))
+    metric, weighted = task.metric(settings.metric), bool(plan.weight or recipe.reweight)
+    named = [] if recipe.automatic else named_candidates(settings, task, weighted)
+    data = training_data(table, plan, groups, recipe)
+    try_imported(data, named)
+
+    folds = make_folds(table, groups, plan, split, settings.folds, settings.seed)
+    large = len(table) >= LARGE and len(np.unique(groups[folds[0].test])) >= _MIN_LONE_FOLD_GROUPS
+    folds = folds[:1] if recipe.automatic and large else folds
+    # Reweighting steers the fits, but scores and the threshold are for the rows as they are.
+    sample_weight = plan.sample_weight(table)
+    gives_margins = any(family_of(c.family).needs_calibration(task, c.params) for c in named)
+    cv = CVResults(
+        task,
+        y_true=[data.y[fold.test] for fold in folds],
+        sample_weight=[sample_weight[fold.test] for fold in folds],
+        metric=metric,
+        decision=settings.decision,
+        blend=recipe.automatic,
+        calibrate=recipe.automatic or gives_margins,
+    )
+    with Workers(data, quiet=recipe.automatic) as workers:
+        validator = CrossValidator(folds, workers, progress)
+        if recipe.automatic:
+            candidates = portfolio(data, settings.effort, metric)
+            cv = validator.add_portfolio(cv, candidates, settings.target_transform)
+        else:
+            cv = validator.add(cv, named)
+        blend = fit_blend(cv, cv.folds)
+        recipe = _with_blend(recipe, blend, folds)
+        progress(Refitting([each.name for each in recipe.candidates], len(table)))
+        ensemble = fit_recipe(data, recipe, workers)
+
+    rows, outcomes = np.concatenate([fold.test for fold in folds]), cross_fit(cv)
+    intervals = None
+    if not task.is_classifier:
+        intervals = fit_intervals(data, rows, outcomes.y_pred, settings.interval)
+    ranking = leaderboard(cv, blend, groups[rows])
+    return Selection(
+        ensemble, blend.threshold, intervals, metric, rows, outcomes, ranking, len(folds)
+    )
+
+
+def _empty_recipe(settings: Train, n_rows: int) -> Recipe:
+    mitigate = settings.mitigate
+    return Recipe(
+        automatic="auto" in settings.model,
+        seed=settings.seed,
+        n_rows=n_rows,
+        masked=all_forms(mitigate.terms) if mitigate.mask else [],
+        reweight=mitigate.reweight,
+        terms=mitigate.terms,
+    )
+
+
+def _with_blend(recipe: Recipe, blend: Blend, folds: list[SplitIndices]) -> Recipe:
+    growth = recipe.n_rows / float(np.mean([len(fold.train) for fold in folds]))
+    chosen = [replace(each, growth=growth) for each in blend.candidates if each.weight]
+    return replace(recipe, candidates=chosen, temperature=blend.temperature)
+
+
+def _validate(settings: Train, plan: Plan, y: Array) -> None:
+    if "auto" in settings.model and (len(settings.model) > 1 or settings.params or settings.search):
+        raise UserError(
+            "train: `auto` takes no params, search or other models. Name a model instead."
+        )
+    if settings.mitigate.mask and not plan.features_of_kind("text"):
+        raise UserError("train.mitigate.mask is for a model with a text column.")
+    plan.task.validate(settings, y)

@@ -1,0 +1,100 @@
+"""Where fits run: on this machine's cores or on a Dask cluster. Each fit has one thread, so the
+result is the same anywhere."""
+
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+import joblib
+from threadpoolctl import threadpool_limits
+
+from fairfit import __version__
+from fairfit.errors import UserError
+
+SCHEDULER = "FAIRFIT_SCHEDULER"
+_CONNECT_SECONDS = 5
+# Thread limits and warning filters belong to the process. Two callers that changed and restored
+# them at once would leave them changed.
+_PROCESS_SETTINGS = threading.RLock()
+
+T = TypeVar("T")
+
+
+class Workers:
+    """Runs `function(shared, *job)` for many jobs. A cluster is sent `shared` once."""
+
+    def __init__(self, shared: Any, quiet: bool) -> None:
+        """`quiet` is for fits that stop early on purpose, and so warn that they did."""
+        self._shared, self._quiet = shared, quiet
+        self._client: Any = None
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        if address := os.environ.get(SCHEDULER):
+            self._client = self._stack.enter_context(_connect(address))
+            [self._shared] = self._client.scatter([self._shared], broadcast=True, hash=False)
+        self._stack.enter_context(_PROCESS_SETTINGS)
+        self._stack.enter_context(_one_thread())
+        self._stack.enter_context(warnings.catch_warnings(action="ignore" if self._quiet else None))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def run(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> Iterator[T]:
+        """Yield the results in the jobs' order, each as soon as it is there."""
+        if self._client is None:
+            threads = joblib.Parallel(-1, backend="threading", return_as="generator", batch_size=1)
+            yield from threads(joblib.delayed(function)(self._shared, *job) for job in jobs)
+            return
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        futures = [
+            self._client.submit(_on_worker, function, self._shared, job, pure=False) for job in jobs
+        ]
+        try:
+            yield from (future.result() for future in futures)
+        except (CancelledError, KilledWorker) as error:
+            raise UserError(
+                f"The Dask cluster lost its workers ({error}). Run dvc repro again."
+            ) from None
+
+
+def _one_thread() -> Any:
+    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which must be limited too)
+
+    return threadpool_limits(1, "blas")
+
+
+def _on_worker(function: Callable[..., T], shared: Any, job: tuple[Any, ...]) -> T:
+    _one_thread()  # and stays so, since other fits may be running in this process
+    return function(shared, *job)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError(f"{SCHEDULER} is set, which needs fairfit's `dask` extra.") from None
+
+    def installed() -> str:
+        from importlib import metadata
+
+        return next((each.version for each in metadata.distributions(name="fairfit")), "none")
+
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"No Dask scheduler with workers answers at {address} ({error}). "
+            f"Start one, or unset {SCHEDULER} to run here."
+        ) from None
+    if other := set(client.run(installed).values()) - {__version__}:
+        raise UserError(f"The Dask workers need fairfit {__version__}, and have {min(other)}.")
+    return client
