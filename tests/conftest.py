@@ -24,7 +24,7 @@ def here(tmp_path, monkeypatch):
 @pytest.fixture
 def project(here):
     """Makes a project whose stages run in this process."""
-    return lambda table, target, **wishes: Project.of(here, table, target, **wishes)
+    return lambda table, target, **options: Project.of(here, table, target, **options)
 
 
 @pytest.fixture(scope="session")

@@ -20,8 +20,8 @@ from ruamel.yaml import YAML
 
 import fairfit
 from fairfit.config.params import Ingest, Reading
-from fairfit.project.creation import params_text
-from fairfit.project.guessing import Wishes, guess_settings
+from fairfit.preparation.guessing import guess_settings
+from fairfit.project.creation import InitOptions, params_text
 from fairfit.tables.reading import read_typed
 from fairfit.tables.schema_file import schema_text
 
@@ -166,7 +166,7 @@ class Project:
     folder: Path
 
     @classmethod
-    def of(cls, folder, table, target, reading=None, **wishes):
+    def of(cls, folder, table, target, reading=None, **options):
         """The files that `fairfit init` would write, without git and DVC."""
         source, reading = table, Reading(**reading or {})
         if isinstance(table, pd.DataFrame):
@@ -174,9 +174,9 @@ class Project:
             table.to_csv(source, index=False)
         typed, columns = read_typed(str(source), reading, [])
         ingest = Ingest(source=str(source), **reading.model_dump())
-        params, columns, _ = guess_settings(typed, columns, Wishes(target, **wishes), ingest, None)
-        (folder / "params.yaml").write_text(params_text(params), encoding="utf-8")
-        (folder / "schema.yaml").write_text(schema_text(columns), encoding="utf-8")
+        guesses = guess_settings(typed, columns, InitOptions(target, **options).params(ingest))
+        (folder / "params.yaml").write_text(params_text(guesses.params), encoding="utf-8")
+        (folder / "schema.yaml").write_text(schema_text(guesses.columns), encoding="utf-8")
         shutil.copy(ROOT / "checks.py", folder)
         return cls(folder)
 
