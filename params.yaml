@@ -7,7 +7,7 @@ task:
   positive: null  # of two classes, the one to find
   id: "PID"  # copied to the predictions
   weight: null  # a column of sample weights
-  tolerance: 10%  # what counts as close for an amount, in percent or in units
+  tolerance: 10%  # what counts as close in regression, in percent or in units
   card:  # for the model card, in your own words
     use: null
     not_for: null
@@ -49,13 +49,13 @@ train:
   target_transform: auto  # auto, none or log
   effort: fast  # fast or thorough
   decision: {threshold: 0.5}  # threshold, best, recall, top or costs
-  interval: 0.9  # how often a predicted range should hold the truth
+  interval: 0.9  # how often a prediction interval should hold the actual value
   mitigate: {reweight: [], mask: false}  # such as reweight: [sex]
 
 bias_check:
   sensitive: ["Neighborhood"]
   tolerance: 0.1  # the largest gap between a group and the rest
-  criteria: []  # more measures that count, such as selection_rate
+  criteria: []  # more metrics that count, such as selection_rate
 
 check:
   limits: []  # such as [{metric: test.mae, max: 20000}]

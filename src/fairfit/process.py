@@ -3,8 +3,10 @@
 import atexit
 import gc
 import sys
+from pathlib import Path
 from types import TracebackType
 
+from fairfit.errors import UserError
 from fairfit.terminal import say
 
 
@@ -28,5 +30,22 @@ def _report_uncaught(
         cause = cause.__context__
     if cause:
         say("Stopped.", aside=True)
+    elif advice := _outdated_script_advice(Path(sys.argv[0])):
+        say(f"{kind.__name__}: {error}\nError: {advice}", aside=True)
     else:
         sys.__excepthook__(kind, error, trace)
+
+
+def _outdated_script_advice(script: Path) -> str | None:
+    """Return what to do if the script is a stage that was written for another fairfit."""
+    from fairfit.project.requirements import REQUIREMENTS, require_pinned_version
+
+    if script.parent.name != "stages":
+        return None
+    try:
+        require_pinned_version(Path(REQUIREMENTS))
+    except UserError as error:
+        return str(error)
+    if Path(f"{script}.new").exists():
+        return f"`fairfit upgrade` kept your stages/{script.name}. Merge {script.name}.new into it."
+    return None

@@ -57,10 +57,10 @@ class _Fairfit(BaseEstimator):  # type: ignore[misc]
                 sections["split"] = {**sections["split"], "group": name}
         target = _add_column(frame, "y", y)
         self.run_ = fit(frame, target, **sections)
-        self._after_fit(frame[target])
+        self._after_fit(np.ravel(y))
         return self
 
-    def _after_fit(self, y: pd.Series) -> None:
+    def _after_fit(self, y: Array) -> None:
         pass
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
@@ -109,9 +109,9 @@ class FairfitClassifier(ClassifierMixin, _Fairfit):  # type: ignore[misc]
 
     _task_type = Classification.type
 
-    def _after_fit(self, y: pd.Series) -> None:
+    def _after_fit(self, y: Array) -> None:
         with user_errors(TypeError, "The labels of y cannot be sorted"):
-            self.classes_ = np.unique(np.asarray(y.dropna()))
+            self.classes_ = np.unique(y[pd.notna(y)])
         task = self.run_.results.plan.task
         self._class_indices = task.encode(pd.Series(self.classes_))
         if sorted(self._class_indices) != list(range(len(task.classes))):

@@ -1,5 +1,6 @@
 """`fairfit.fit`: the guesses of `init` and the functions of the stages, with no files."""
 
+import threading
 import warnings
 from typing import Any
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from fairfit.api.arguments import SOURCE, params_of
 from fairfit.api.run import Run
+from fairfit.config.params import Params
 from fairfit.evaluation.outcome_tables import outcomes_from_table
 from fairfit.preparation.guessing import guess_settings
 from fairfit.report.results import RunResults
@@ -25,6 +27,10 @@ from fairfit.tables.reading import type_cells
 from fairfit.tables.results import IngestResult
 from fairfit.tables.schema import Schema
 
+# A fit sets thread limits and warning filters for a while, and these belong to the process. Two
+# threads that each set and restored them would leave them changed. One fit uses all cores anyway.
+_ONE_AT_A_TIME = threading.RLock()
+
 
 def fit(frame: pd.DataFrame, target: str, **sections: dict[str, Any] | None) -> Run:
     """Return a model of the column `target`, with the evidence about it.
@@ -32,7 +38,15 @@ def fit(frame: pd.DataFrame, target: str, **sections: dict[str, Any] | None) -> 
     The keywords are sections of params.yaml, such as `train={"model": "boosting"}` or
     `split={"group": "customer"}`. What they leave out is guessed as `fairfit init` guesses it.
     """
-    cells, given = frame_cells(with_index_columns(frame), SOURCE), params_of(target, sections)
+    with _ONE_AT_A_TIME, warnings.catch_warnings():
+        run = _run_stages(frame, params_of(target, sections))
+    for sentence in surprises(run.results):
+        warnings.warn(sentence, stacklevel=2)
+    return run
+
+
+def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
+    cells = frame_cells(with_index_columns(frame), SOURCE)
     guesses = guess_settings(*type_cells(cells, given.ingest, []), given)
     params, schema = guesses.params, Schema(columns=guesses.columns)
 
@@ -60,8 +74,6 @@ def fit(frame: pd.DataFrame, target: str, **sections: dict[str, Any] | None) -> 
         tables.train,
         outcomes_from_table(test_predictions),
     )
-    for sentence in surprises(results):
-        warnings.warn(sentence, stacklevel=2)
     positions = table.index.get_level_values("_line")[tables.indices.test] - 1
     return Run(
         Model(final_model),

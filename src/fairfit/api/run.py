@@ -1,5 +1,6 @@
 """What `fairfit.fit` returns."""
 
+import warnings
 from contextlib import chdir
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import pandas as pd
 from fairfit.errors import as_path
 from fairfit.files import Json, save_text, to_document
 from fairfit.preparation.guessing import Guesses
+from fairfit.project.changes import Changes
 from fairfit.report.guesses import describe_guesses
 from fairfit.report.pages import inline_frame, model_card, report_page
 from fairfit.report.results import RunResults
@@ -77,10 +79,9 @@ class Run:
 
     def to_project(self, folder: str | Path) -> None:
         """Set up `folder` as `fairfit init` would. `dvc repro` there gives this run's results."""
-        from fairfit.project.changes import Changes
-        from fairfit.project.creation import init_from_table
+        with warnings.catch_warnings(), Changes() as changes:
+            from fairfit.project.creation import init_from_table  # its imports add warning filters
 
-        with Changes() as changes:
             folder = changes.make_folder(as_path(folder))
             with chdir(folder):
                 init_from_table(self._cells, self.results.params, self._guesses.columns)

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
 from fairfit.config.documents import Section, checked, require_sound_yaml
 from fairfit.errors import UserError
@@ -235,6 +233,9 @@ class Params(Section):
 
 
 def parse_params(text: str, source: str = "params.yaml") -> Params:
+    from ruamel.yaml import YAML  # late, since it adds warning filters
+    from ruamel.yaml.error import YAMLError
+
     require_sound_yaml(text, source)
     try:
         # DVC's own parser: PyYAML would read 1e-6 as text and the label `no` as false.

@@ -2,7 +2,6 @@
 result is the same anywhere."""
 
 import os
-import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -16,10 +15,6 @@ from fairfit.errors import UserError
 
 SCHEDULER = "FAIRFIT_SCHEDULER"
 _CONNECT_SECONDS = 5
-# Thread limits and warning filters belong to the process. Two callers that changed and restored
-# them at once would leave them changed.
-_PROCESS_SETTINGS = threading.RLock()
-
 T = TypeVar("T")
 
 
@@ -36,7 +31,6 @@ class Workers:
         if address := os.environ.get(SCHEDULER):
             self._client = self._stack.enter_context(_connect(address))
             [self._shared] = self._client.scatter([self._shared], broadcast=True, hash=False)
-        self._stack.enter_context(_PROCESS_SETTINGS)
         self._stack.enter_context(_one_thread())
         self._stack.enter_context(warnings.catch_warnings(action="ignore" if self._quiet else None))
         return self

@@ -1,7 +1,7 @@
 import runpy
+from typing import TYPE_CHECKING
 
 import pandas as pd
-import pandera.pandas as pa
 
 from fairfit.config.params import Params
 from fairfit.errors import UserError
@@ -11,6 +11,9 @@ from fairfit.tables.cells import Cells
 from fairfit.tables.results import IngestResult, Rejection, ValidateResult
 from fairfit.tables.schema import Schema
 from fairfit.tables.validation import validate_cells
+
+if TYPE_CHECKING:
+    from pandera.pandas import DataFrameSchema
 
 __all__ = [
     "ValidateResult",
@@ -24,10 +27,12 @@ __all__ = [
 _SHOWN_REJECTIONS = 5
 
 
-def load_checks(path: str) -> pa.DataFrameSchema:
+def load_checks(path: str) -> "DataFrameSchema":
     """Return the pandera schema that the user's file calls `checks`."""
+    from pandera.pandas import DataFrameSchema
+
     checks = runpy.run_path(path).get("checks")
-    if not isinstance(checks, pa.DataFrameSchema):
+    if not isinstance(checks, DataFrameSchema):
         raise UserError(f"{path} must set `checks` to a pandera DataFrameSchema.")
     return checks
 
@@ -36,7 +41,7 @@ def validate(
     cells: pd.DataFrame,
     ingested: IngestResult,
     schema: Schema,
-    checks: pa.DataFrameSchema | None,
+    checks: "DataFrameSchema | None",
     params: Params,
 ) -> tuple[pd.DataFrame, pd.DataFrame, ValidateResult]:
     """Return the typed rows that meet the schema and the checks, and the faults of the others."""

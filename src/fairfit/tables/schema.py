@@ -53,6 +53,10 @@ class Column(Section):
     unique: bool = False
     seen: Seen = Field(default_factory=Seen)
 
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.min or self.max or self.allowed or self.required or self.unique)
+
     @model_validator(mode="after")
     def _settings_suit_the_kind(self) -> Self:
         fits = {"number": is_number, "date": is_date}.get(self.kind, lambda _: False)

@@ -1,11 +1,10 @@
 """Validating a table against its schema: a broken column raises, and bad rows are rejected."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pa
 
 from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
@@ -17,6 +16,9 @@ from fairfit.tables.notes import MAX_EXAMPLES, ExtraColumns, NewLevels, Note, Ou
 from fairfit.tables.parsing import BadCell, parse_cells, parse_values
 from fairfit.tables.schema import Column, Schema
 from fairfit.wording import cell, count
+
+if TYPE_CHECKING:
+    from pandera.pandas import DataFrameSchema
 
 _REDRAFT = "If the change is intended, run `fairfit redraft`."
 _MAX_ERRORS_SHOWN = 5
@@ -33,7 +35,7 @@ class Validated:
 
 
 def validate_cells(
-    cells: Cells, schema: Schema, reading: Reading, own_checks: pa.DataFrameSchema | None = None
+    cells: Cells, schema: Schema, reading: Reading, own_checks: "DataFrameSchema | None" = None
 ) -> Validated:
     """Parse the cells by the schema, and reject the rows that break it or `own_checks`."""
     frame = with_names(cells.frame, schema.columns)
@@ -53,11 +55,12 @@ def validate_cells(
     if errors:
         raise UserError(" ".join([*errors[:_MAX_ERRORS_SHOWN], _REDRAFT]))
 
-    known = {(each.row, each.column) for each in bad}
-    for checks in filter(None, [to_pandera(columns), own_checks]):
-        bad += [
-            each for each in _failures(checks, well_formed) if (each.row, each.column) not in known
-        ]
+    if own_checks or any(column.has_rules for column in columns.values()):
+        from fairfit.tables.rules import broken_rules  # late: pandera sets environment variables
+
+        known = {(each.row, each.column) for each in bad}
+        broken = broken_rules(well_formed, columns, own_checks)
+        bad += [each for each in broken if (each.row, each.column) not in known]
     bad += [BadCell(row, "", "", faults[row]) for row in np.flatnonzero(faults != "").tolist()]
     bad.sort(key=lambda each: each.row)
 
@@ -72,61 +75,6 @@ def validate_cells(
         columns=["file", "line", "column", "value", "reason"],
     )
     return Validated(accepted, rejected, notes)
-
-
-def to_pandera(columns: Mapping[str, Column]) -> pa.DataFrameSchema:
-    """Return the user's rules as a pandera schema over the typed table."""
-    return pa.DataFrameSchema(
-        {
-            name: pa.Column(
-                checks=_checks(column),
-                nullable=not column.required,
-                unique=column.unique,
-                report_duplicates="exclude_first",
-            )
-            for name, column in columns.items()
-        }
-    )
-
-
-def _checks(column: Column) -> list[pa.Check]:
-    checks = []
-    if column.min is not None:
-        low = parse_values([column.min], column)[0]
-        checks.append(pa.Check.ge(low, error=f"is below the min of {column.min}"))
-    if column.max is not None:
-        high = parse_values([column.max], column)[0]
-        checks.append(pa.Check.le(high, error=f"is above the max of {column.max}"))
-    if column.allowed:
-        allowed = parse_values(column.allowed, column)
-        checks.append(pa.Check.isin(list(allowed), error="is not among the allowed values"))
-    return checks
-
-
-def _failures(checks: pa.DataFrameSchema, table: pd.DataFrame) -> list[BadCell]:
-    """Return the cells that fail the checks. Raise if a check on the whole table fails."""
-    try:
-        checks.validate(table, lazy=True)
-    except pa.errors.SchemaErrors as errors:
-        cases = errors.failure_cases.astype(object)
-    else:
-        return []
-    for case in cases[cases["index"].isna()].itertuples():
-        raise UserError(f"The table fails the check {case.check} of checks.py: {case.failure_case}")
-    # A check on whole rows is reported once for each of their columns.
-    whole_row = cases["schema_context"] == "DataFrameSchema"
-    cases.loc[whole_row, ["column", "failure_case"]] = ""
-    reasons = {"not_nullable": "is blank, but required", "field_uniqueness": "is not unique"}
-    return [
-        BadCell(
-            int(case.index),
-            case.column,
-            "" if pd.isna(case.failure_case) else as_label(case.failure_case),
-            reasons.get(case.check, str(case.check)),
-        )
-        for case in cases.drop_duplicates(["index", "column", "check"]).itertuples(index=False)
-        if case.check != "field_uniqueness" or pd.notna(case.failure_case)
-    ]
 
 
 def _column_error(values: pd.Series, column: Column, unparsed: int) -> str | None:

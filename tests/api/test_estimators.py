@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.exceptions import NotFittedError
+from sklearn.inspection import partial_dependence
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from support import customers, houses
+
+import fairfit
+from fairfit import FairfitClassifier, FairfitRegressor, UserError
+
+LINEAR = {"model": "linear"}
+X, Y = houses(300).drop(columns="price"), houses(300)["price"]
+PEOPLE = customers(300)
+
+
+def test_a_regressor_gives_what_fit_gives():
+    expected = fairfit.fit(houses(300), "price", train=LINEAR).model.predict(X)["prediction"]
+    shuffled_index = X.set_axis(np.arange(300)[::-1])
+    found = FairfitRegressor(train=LINEAR).fit(shuffled_index, Y).predict(X)
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_cross_val_score():
+    assert cross_val_score(FairfitRegressor(train=LINEAR), X, Y, cv=2).min() > 0.7
+    features, classifier = PEOPLE.drop(columns="outcome"), FairfitClassifier(train=LINEAR)
+    scores = cross_val_score(classifier, features, PEOPLE["outcome"], cv=2, scoring="roc_auc")
+    assert scores.min() > 0.7
+
+
+def test_in_a_pipeline_that_gives_a_sparse_matrix():
+    steps = (StandardScaler(), ["area"]), (OneHotEncoder(), ["town"])
+    columns = make_column_transformer(*steps, sparse_threshold=1)
+    assert make_pipeline(columns, FairfitRegressor(train=LINEAR)).fit(X, Y).score(X, Y) > 0.7
+
+
+def test_partial_dependence_is_the_slope_of_a_linear_model():
+    fitted = FairfitRegressor(train=LINEAR).fit(X, Y)
+    found = partial_dependence(fitted, X, ["area"], grid_resolution=2)
+    slopes = {
+        each.term: each.value for each in fitted.run_.results.finalized.explanation.coefficients
+    }
+    rise = np.diff(found["average"][0]) / np.diff(found["grid_values"][0])
+    assert rise == pytest.approx(slopes["area"])
+
+
+@pytest.mark.parametrize(
+    "labels", [("b", "a"), (True, False), (10, 9), (-1.0, 1.0), ("x", "z", "y"), (2, 10, 1)]
+)
+def test_labels_keep_their_type_and_probabilities_their_order(labels):
+    x = np.random.default_rng(0).normal(size=(300, 2))
+    y = np.array(labels)[np.digitize(x.sum(axis=1), [0.3, 1.2][: len(labels) - 1])]
+    fitted = FairfitClassifier(train=LINEAR).fit(x, y)
+    predicted = fitted.predict(x)
+    assert (predicted.dtype, fitted.classes_.tolist()) == (y.dtype, sorted(labels))
+    assert (predicted == y).mean() > 0.9
+    np.testing.assert_array_equal(
+        fitted.classes_[fitted.predict_proba(x).argmax(axis=1)], predicted
+    )
+
+
+def test_whole_numbers_stay_a_regression_and_names_do_not_collide():
+    table = X.rename(columns={"area": "y"})
+    predicted = FairfitRegressor(train=LINEAR).fit(table, (Y > 2e5).astype(int)).predict(table)
+    assert np.corrcoef(predicted, table["y"])[0, 1] > 0.7
+    assert len(set(predicted)) > 2
+
+
+def test_weights_and_groups():
+    weights, groups = np.where(X["town"] == "Ash", 9, 1), np.arange(300) // 3
+    fitted = FairfitRegressor(train={"model": "baseline"}).fit(X, Y, weights, groups)
+    assert fitted.predict(X) == pytest.approx(np.average(Y, weights=weights))
+    assert set(fitted.run_.test_predictions["groups"].value_counts()) == {3}
+
+
+def test_bad_input():
+    regressor = FairfitRegressor(train=LINEAR)
+    with pytest.raises(NotFittedError):
+        clone(regressor).predict(X)
+    with pytest.raises(UserError, match="300 rows"):
+        regressor.fit(X, Y[:10])
+    with pytest.raises(UserError, match="feature names should match"):
+        regressor.fit(X, Y).predict(X.drop(columns="area"))
+    spelt_twice = pd.Series(["Yes", "yes", "no"] * 100)
+    with pytest.raises(UserError, match="one label"):
+        FairfitClassifier(train=LINEAR).fit(X, spelt_twice)
