@@ -20,10 +20,14 @@ from ruamel.yaml import YAML
 
 import fairfit
 from fairfit.config.params import Ingest, Reading
+from fairfit.features.training_data import TrainingData
+from fairfit.features.vectorizer import fit_vectorizer
 from fairfit.preparation.guessing import guess_settings
+from fairfit.preparation.plan import Plan
 from fairfit.project.creation import InitOptions, params_text
 from fairfit.tables.reading import read_typed
 from fairfit.tables.schema_file import schema_text
+from fairfit.tasks.regression import Regression
 
 ROOT = Path(__file__).parents[1]
 STAGES = list(YAML().load(ROOT / "dvc.yaml")["stages"])
@@ -98,6 +102,27 @@ def comments(rows, seed=0):
             words.append("christian")
         texts.append(" ".join(random.permutation(words)))
     return pd.DataFrame({"comment": texts, "rude": rude.astype(int)})
+
+
+def training_data(table, y, task=None, groups=None, weight=None, text=()):
+    """A hand-built table as encoders get it. Columns of strings are categories, or `text`."""
+    table = pd.DataFrame(table)
+    kinds = {
+        name: "text" if name in text else "number" if values.dtype.kind in "if" else "category"
+        for name, values in table.items()
+    }
+    task = task or Regression()
+    plan = Plan("y", task.name, task.classes, None, None, [], kinds, [], list(kinds), {}, [])
+    vectorizer = fit_vectorizer(table, plan, engineered=False, masked=[])
+    return TrainingData(
+        vectorizer.transform(table),
+        np.asarray(y),
+        np.ones(len(table)) if weight is None else np.asarray(weight, float),
+        np.asarray(range(len(table)) if groups is None else groups, np.uint64),
+        task,
+        vectorizer,
+        seed=0,
+    )
 
 
 def run(*command, check=True, **options):

@@ -4,21 +4,26 @@ import pandas as pd
 import pytest
 from support import customers, houses
 
-from fairfit.models.named import NAMED
+from fairfit.models.registry import selectable_names
 
-TASKS = {
-    "amount": (houses(240), "price"),
-    "two": (customers(240), "outcome"),
-    "many": (customers(240, ("low", "mid", "high")), "outcome"),
+TABLES = {
+    "regression": (houses(240), "price"),
+    "binary": (customers(240), "outcome"),
+    "multiclass": (customers(240, ("low", "mid", "high")), "outcome"),
 }
 
 
 @pytest.mark.parametrize(
     ("model", "task"),
-    [(m, t) for m in ["auto", *NAMED] for t in TASKS if (m, t) != ("logistic", "amount")],
+    [
+        (m, t)
+        for m in ["auto", *selectable_names()]
+        for t in TABLES
+        if (m, t) != ("logistic", "regression")
+    ],
 )
 def test_model(project, model, task):
-    table, target = TASKS[task]
+    table, target = TABLES[task]
     few = {"n_estimators": 15} if model in ("forest", "extra_trees") else {}
     made = project(table, target).run(train={"model": model, "params": few, "folds": 3})
     assert made.metrics("train")["model"] == model
@@ -26,11 +31,11 @@ def test_model(project, model, task):
     predictor = made.model()
     batch = predictor.predict(table)
     pd.testing.assert_frame_equal(predictor.predict(table.iloc[[7]]), batch.iloc[[7]], rtol=1e-9)
-    if task == "amount":
+    if task == "regression":
         assert batch["prediction"].between(batch["lower"], batch["upper"]).all()
     else:
         assert batch.filter(like="proba_").sum(axis=1).to_numpy() == pytest.approx(1)
-    scores, metric = made.metrics("evaluate"), "rmse" if task == "amount" else "log_loss"
+    scores, metric = made.metrics("evaluate"), "rmse" if task == "regression" else "log_loss"
     if model == "baseline":
         assert scores["test"][metric] == pytest.approx(scores["baseline"][metric])
     else:

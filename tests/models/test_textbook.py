@@ -76,7 +76,7 @@ def test_a_search_reads_its_curve(ames):
             "metric": "mae",
         },
     )
-    assert [row["reading"] for row in ames.details("train")["leaderboard"]] == [
+    assert [row["diagnosis"] for row in ames.details("train")["leaderboard"]] == [
         "underfit",
         "about right",
         "overfit",

@@ -5,7 +5,7 @@ from support import houses
 
 from fairfit import UserError
 from fairfit.config.params import Reading
-from fairfit.predictor.batches import as_submission, predict_source
+from fairfit.serving.batches import FilePredictions, as_submission
 from fairfit.tables.writing import save_batches
 
 NEW = houses(300, seed=9)
@@ -16,11 +16,9 @@ def model(priced):
     return priced.model()
 
 
-def from_file(model, path, **options):
-    notes = []
-    return pd.concat(
-        predict_source(model, str(path), Reading(), notes, **options), ignore_index=True
-    ), " ".join(notes)
+def from_file(model, path):
+    batches = FilePredictions(model, str(path), Reading())
+    return pd.concat(batches, ignore_index=True), " ".join(batches.notes())
 
 
 def test_columns_and_few_warnings_on_ordinary_rows(model):
@@ -150,7 +148,7 @@ def test_codes_survive_a_reader_that_drops_their_zeros(project):
 
 def test_a_submission_and_text_that_stays_text(model, tmp_path):
     rows = NEW.head(2).assign(house_id=["=1+1", "-5"])
-    save_batches([as_submission(model.predict(rows), model)], tmp_path / "out.csv")
+    save_batches([as_submission(model.predict(rows), model.predictor.plan)], tmp_path / "out.csv")
     found = pd.read_csv(tmp_path / "out.csv")
     assert (list(found), found["house_id"].tolist()) == (["house_id", "price"], ["'=1+1", "-5"])
 
@@ -177,7 +175,7 @@ def test_yes_and_no_may_come_as_booleans(project):
 def test_a_file_is_streamed_in_batches_with_the_same_result(model, tmp_path, monkeypatch):
     NEW.to_csv(tmp_path / "new.csv", index=False)
     monkeypatch.setattr("fairfit.tables.cells._BATCH_BYTES", 1)
-    batches = list(predict_source(model, str(tmp_path / "new.csv"), Reading(), []))
+    batches = list(FilePredictions(model, str(tmp_path / "new.csv"), Reading()))
     assert len(batches) > 2
     save_batches(batches, tmp_path / "out.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet"), model.predict(NEW))

@@ -23,7 +23,7 @@ def cleaned(project, table, target, **clean):
         lambda t: (t["price"] / t["area"]).round(2),
     ],
 )
-def test_functions_of_an_amount_are_leaks(project, leak):
+def test_functions_of_a_numeric_target_are_leaks(project, leak):
     found = cleaned(project, houses(600).assign(extra=leak), "price")
     assert found["excluded"]["extra"].startswith("a leak")
     assert found["features"] == ["area", "rooms", "town", "garden"]

@@ -4,16 +4,18 @@ import pytest
 from support import customers, houses
 
 from fairfit.config.params import load_params
-from fairfit.preparation.folds import make_folds
-from fairfit.preparation.plan import Plan
-from fairfit.preparation.units import lottery, row_hashes, units_of
+from fairfit.files import load_result
+from fairfit.preparation.cleaning import CleanResult
+from fairfit.preparation.grouping import row_groups
+from fairfit.preparation.hashing import row_hashes, uniform_hash
+from fairfit.selection.folds import make_folds
 
 
 def sides_and_folds(made, **split):
     made.run(last="split", split=split)
     train, params = made.table("train"), load_params().split
-    plan = Plan.model_validate(made.details("clean")["plan"])
-    folds = make_folds(train, units_of(train, plan, params), plan, params, 5, 0)
+    plan = load_result(CleanResult, "reports/clean.json").plan
+    folds = make_folds(train, row_groups(train, plan, params), plan, params, 5, 0)
     return [(train, made.table("test")), *((train.iloc[a], train.iloc[b]) for a, b in folds)]
 
 
@@ -45,7 +47,7 @@ def test_rows_keep_their_side_as_the_data_grows(project, columns):
 
 def test_the_hash_never_changes():
     table = pd.DataFrame({"a": [1, 2.5], "b": ["x", None]})
-    assert lottery(row_hashes(table, ["a", "b"]), 42).round(6).tolist() == [0.545346, 0.294372]
+    assert uniform_hash(row_hashes(table, ["a", "b"]), 42).round(6).tolist() == [0.545346, 0.294372]
 
 
 def test_a_repeating_id_beside_a_counter_is_the_key(project):
@@ -58,8 +60,10 @@ def test_a_repeating_id_beside_a_counter_is_the_key(project):
 @pytest.mark.parametrize(
     "code", [lambda n: n * 7 + 1000, lambda n: f"w{n}"], ids=["number", "label"]
 )
-@pytest.mark.parametrize("labels", [["a", "b"], np.arange(500.0)], ids=["classes", "amounts"])
-def test_things_with_several_rows_and_one_label_stay_together(project, code, labels):
+@pytest.mark.parametrize(
+    "labels", [["a", "b"], np.arange(500.0)], ids=["classification", "regression"]
+)
+def test_entities_with_several_rows_and_one_label_stay_together(project, code, labels):
     random = np.random.default_rng(0)
     people = pd.DataFrame(
         {
@@ -73,7 +77,7 @@ def test_things_with_several_rows_and_one_label_stay_together(project, code, lab
         last="evaluate", train={"model": "forest"}
     )
     assert load_params().split.key == ["who"]
-    assert made.details("evaluate")["against_baseline"]["verdict"] != "better"
+    assert made.details("evaluate")["against_baseline"] != "better"
 
 
 @pytest.mark.parametrize("rule", [lambda n: 3 * n, lambda n: (n > 90) & (n < 200)])
@@ -120,7 +124,7 @@ def test_stratified_keeps_the_class_shares(project):
     )
 
 
-def test_a_given_test_file_stays_whole_and_overlap_is_reported(project, here):
+def test_a_given_test_file_stays_whole_and_overlap_is_reported(project, here, capsys):
     (here / "both").mkdir()
     houses(300)[:200].to_csv("both/train.csv", index=False)
     houses(300)[190:].to_csv("both/test.csv", index=False)
@@ -128,7 +132,8 @@ def test_a_given_test_file_stays_whole_and_overlap_is_reported(project, here):
         last="split", split={"method": "given", "test_file": "test.csv"}
     )
     assert (len(made.table("train")), len(made.table("test"))) == (190, 110)
-    assert "Overlap: 10 rows" in made.details("split")["notes"][0]
+    assert made.details("split")["overlap_rows"] == 10
+    assert "Overlap: 10 rows" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("groups", [3, 4, 5, 6])
@@ -146,9 +151,9 @@ def test_of_nested_identifiers_the_widest_is_the_key(project, named):
     assert load_params().split.key == ["customer_id"]
 
 
-@pytest.mark.parametrize(("things", "is_key"), [(150, True), (30, False)])
-def test_an_id_of_many_things_is_the_key_and_one_of_a_few_is_a_feature(project, things, is_key):
-    table = customers(1800).assign(machine_id=[f"M{row % things}" for row in range(1800)])
+@pytest.mark.parametrize(("entities", "is_key"), [(150, True), (30, False)])
+def test_an_id_of_many_entities_is_the_key_and_one_of_a_few_is_a_feature(project, entities, is_key):
+    table = customers(1800).assign(machine_id=[f"M{row % entities}" for row in range(1800)])
     features = project(table, "outcome").run(last="clean").details("clean")["features"]
     assert (load_params().split.key == ["machine_id"]) == is_key != ("machine_id" in features)
 

@@ -6,12 +6,12 @@ from support import contents, customers, houses, run
 from fairfit import UserError
 from fairfit.config.params import Reading, load_params
 from fairfit.project import creation, shipped, upgrading
-from fairfit.project.guessing import Wishes
+from fairfit.project.creation import InitOptions
 from fairfit.project.requirements import require_pinned_version
 
 
-def init(data="my data.csv", target="price", test=None, remote=None, **wishes):
-    return " ".join(creation.init(data, Wishes(target, **wishes), Reading(), test, remote))
+def init(data="my data.csv", target="price", test=None, remote=None, **options):
+    return " ".join(creation.init(data, InitOptions(target, **options), Reading(), test, remote))
 
 
 @pytest.fixture(autouse=True)
@@ -100,7 +100,7 @@ def test_a_test_file_and_a_remote(tmp_path_factory):
 
 
 def test_the_adult_example_needs_no_file():
-    assert "race, gender" in " ".join(creation.init_example("adult", Wishes(""), None))
+    assert "race, gender" in " ".join(creation.init_example("adult", InitOptions(), None))
 
 
 def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):

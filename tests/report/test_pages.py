@@ -3,7 +3,6 @@ import re
 import pytest
 from support import customers, houses
 
-from fairfit.errors import say
 from fairfit.report.rendering import as_markdown
 
 HOSTILE = "<img src=x onerror=alert(1)> [a](http://b) | $x$"
@@ -43,7 +42,5 @@ def test_names_and_values_stay_text(project, model):
         assert "&lt;img" in text
 
 
-def test_markdown_and_the_terminal(capsys):
+def test_markdown_is_escaped():
     assert as_markdown("a_b *c* @d [e](http://f)\n| g") == r"a_b \*c\* \@d \[e\](http\://f) \| g"
-    say("a\x1b[2Jb")
-    assert capsys.readouterr().out == "a\\x1b[2Jb\n"

@@ -7,8 +7,6 @@ import pandas as pd
 import pytest
 from support import ROOT, Project, public, walk
 
-from fairfit.bias.checking import with_status
-
 pytestmark = pytest.mark.slow
 
 
@@ -49,7 +47,7 @@ def test_card_churn(example):
 def test_mushrooms(example):
     _, made = example("mushrooms", "mushrooms.csv")
     assert made.metrics("evaluate")["test"]["accuracy"] == 1
-    assert made.details("evaluate")["tree"]["question"] == "odor is n"
+    assert made.details("evaluate")["explanation"]["tree"]["split"]["feature"] == "odor is n"
 
 
 def test_rent_price(example):
@@ -72,7 +70,7 @@ def test_toxic_comments(example):
 @pytest.mark.parametrize(
     ("name", "target"), [("AmesHousing.csv", "SalePrice"), ("rent-ideal.csv", "price")]
 )
-def test_ranges_cover_and_warnings_are_rare(project, name, target):
+def test_prediction_intervals_cover_and_warnings_are_rare(project, name, target):
     made = project(public(name), target).run()
     held, test = made.details("evaluate")["coverage"], made.table("test")
     warned = (made.model("model").predict(test)["warning"] != "").mean()
@@ -101,13 +99,13 @@ def test_mitigating_toxic_comments(project):
     name = "false_positive_rate:comment_text~an identity"
 
     def failing():
-        return [each["id"] for each in with_status(made.details("bias_check"), "fail")]
+        return [each["id"] for each in made.metrics("bias_check")["failed"]]
 
     plain, before = gaps(made, model="logistic")
     friend = {
         row["term"]: row["example"]
-        for row in made.details("bias_check")["identity_scores"]
-        if "neutral" in row["in"]
+        for row in made.details("bias_check")["term_scores"]
+        if row["texts"] == "neutral"
     }
     assert friend["black"] > friend["white"]
     assert friend["muslim"] > friend["christian"]

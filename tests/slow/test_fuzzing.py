@@ -9,7 +9,7 @@ from support import ROOT, houses
 
 import fairfit
 from fairfit import UserError
-from fairfit.models.archives import unzipped, zipped
+from fairfit.archives import unzipped, zipped
 from fairfit.preparation.expressions import Expression
 
 pytestmark = pytest.mark.slow
@@ -118,8 +118,13 @@ def test_fuzzing_expressions():
     assert 0 < outcomes(attempt, 8000) < 8000
 
 
-def test_fuzzing_the_model_loader(tmp_path):
-    whole = (ROOT / "tests/format_1/amount.fairfit").read_bytes()
+@pytest.mark.parametrize("saved_again", [False, True], ids=["format 1", "current format"])
+def test_fuzzing_the_model_loader(tmp_path, saved_again):
+    path = ROOT / "tests/format_1/amount.fairfit"
+    if saved_again:
+        fairfit.load(path).save(tmp_path / "current")
+        path = tmp_path / "current"
+    whole = path.read_bytes()
     contents, rows = unzipped(whole), houses(3)
 
     def attempt(random):

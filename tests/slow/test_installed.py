@@ -55,7 +55,7 @@ def installed(request, tmp_path_factory):
         (customers(300), "outcome", "proba_leaves"),
         (customers(300, tuple("abc")), "outcome", "proba_c"),
     ],
-    ids=["amount", "two", "many"],
+    ids=["regression", "binary", "multiclass"],
 )
 def test_init_repro_predict(here, installed, table, target, column):
     environment, place = installed

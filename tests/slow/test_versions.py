@@ -170,8 +170,8 @@ def test_an_experiment_runs_its_own_copy_of_the_code(here):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, name)
     Project(here).commit()
-    step = Path("src/fairfit/steps/split.py")
-    step.write_text(step.read_text().replace("rows to train on", "rows in the copy"))
+    module = Path("src/fairfit/report/preparation.py")
+    module.write_text(module.read_text().replace("rows to train on", "rows in the copy"))
     assert (
         "rows in the copy"
         in run(

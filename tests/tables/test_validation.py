@@ -4,10 +4,12 @@ import pytest
 from support import houses, public
 
 from fairfit.config.params import Ingest, Reading
+from fairfit.files import load_result
 from fairfit.report.reading import describe_note
 from fairfit.tables.cells import Cells
 from fairfit.tables.drafting import spike, typed_table, with_seen
 from fairfit.tables.ingestion import read_cells
+from fairfit.tables.results import ValidateResult
 from fairfit.tables.schema import Column, parse_schema
 from fairfit.tables.schema_file import redraft, schema_text
 from fairfit.tables.validation import validate_cells
@@ -33,7 +35,7 @@ def test_new_extremes_and_levels_are_accepted_and_noted(drafted):
     table.loc[0, ["area", "town"]] = 900, "Elm"
     with_data(drafted, table).run(last="validate")
     assert drafted.metrics("validate") == {"rows": 400, "rejected": 0}
-    notes = " ".join(drafted.details("validate")["notes"])
+    notes = " ".join(map(describe_note, load_result(ValidateResult, "reports/validate.json").notes))
     assert "'Elm'" in notes
     assert "to 900" in notes
 

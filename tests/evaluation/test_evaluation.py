@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from support import customers, houses
 
-from fairfit.evidence.data_changes import data_changes
+from fairfit.evaluation.data_changes import data_changes
 
 
 def test_the_metrics_file_and_what_the_model_leans_on(priced):
@@ -14,11 +14,11 @@ def test_the_metrics_file_and_what_the_model_leans_on(priced):
         < scores["high"]["rmse"]
         < scores["baseline"]["rmse"]
     )
-    assert [row["column"] for row in details["importance"][:2]] == ["area", "town"]
+    assert list(details["importance"])[:2] == ["area", "town"]
     test = priced.table("test")
     errors = abs(priced.model("model").predict(test)["prediction"] - test["price"])
     assert scores["test"]["mae"] == pytest.approx(errors.mean())
-    assert details["within_tolerance"] == pytest.approx(
+    assert details["details"]["within_tolerance"] == pytest.approx(
         (errors <= 0.1 * test["price"]).mean(), abs=1e-5
     )
 
@@ -29,7 +29,7 @@ def test_class_details_add_up(project):
     )
     details, test = made.details("evaluate"), made.table("test")
     assert (
-        details["confusion"]
+        details["details"]["confusion"]
         == pd.crosstab(
             test["outcome"],
             pd.Categorical(made.model("model").predict(test)["prediction"], list("abc")),
@@ -38,7 +38,9 @@ def test_class_details_add_up(project):
         .to_numpy()
         .tolist()
     )
-    assert details["tree"]["question"].startswith("spend is above")
+    split = details["explanation"]["tree"]["split"]
+    assert split["feature"] == "spend"
+    assert "spend is above" in made.text("reports/report.html")
 
 
 @pytest.mark.parametrize("trend", [0, 400])
@@ -58,7 +60,9 @@ def test_data_changes():
     )
     new.loc[:2, "price"] = 1
     found = data_changes(old, new.sample(frac=1, random_state=0), ["house_id"])
-    assert [found[key] for key in ("rows_added", "rows_removed", "rows_edited", "drifted")] == [
+    assert [
+        getattr(found, key) for key in ("rows_added", "rows_removed", "rows_edited", "drifted")
+    ] == [
         100,
         10,
         3,
@@ -67,10 +71,10 @@ def test_data_changes():
 
 
 @pytest.mark.parametrize("own_level", [0, 100_000])
-def test_a_score_that_holds_only_for_known_things_is_shown(project, capsys, own_level):
+def test_a_score_that_holds_only_for_known_entities_is_shown(project, capsys, own_level):
     table, random = houses(1200).drop(columns="house_id"), np.random.default_rng(0)
     table["street"] = [f"s{row // 20}" for row in range(1200)]
     table["price"] += np.repeat(random.normal(0, own_level, 60), 20).round()
     made = project(table, "price").run(train={"model": "linear"})
     assert ("new" in made.metrics("evaluate")) == bool(own_level)
-    assert ("for a street that the model has met" in capsys.readouterr().out) == bool(own_level)
+    assert ("for a street that the model has seen" in capsys.readouterr().out) == bool(own_level)

@@ -12,13 +12,12 @@ import skops.io
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVR
 from sklearn.utils import shuffle
-from support import ROOT, Project, houses
+from support import ROOT, Project, comments, customers, houses
 
 import fairfit
 from fairfit import UserError
-from fairfit.models.archives import unzipped, zipped
+from fairfit.archives import unzipped, zipped
 from fairfit.models.skops_files import dump_estimator, load_estimator
-from fairfit.models.stored import Entries
 
 FORMAT_1 = ROOT / "tests/format_1"
 
@@ -45,14 +44,14 @@ def test_the_file_names_no_class_of_ours_and_holds_no_row(priced):
 
 
 def test_a_newer_format_names_both_versions(priced, altered):
-    with pytest.raises(UserError, match=r"format 7.*format 1"):
+    with pytest.raises(UserError, match=r"format 7.*format 2"):
         altered(priced, ".json", json_with(format=7))
 
 
 def test_other_predictions_name_the_version_to_install(priced, altered):
     def change(data):
         versions = json.loads(data)["versions"] | {"lightgbm": "3.0"}
-        return json_with(versions=versions, answers_for_made_up_rows=[1] * 8)(data)
+        return json_with(versions=versions, check_scores=[1] * 8)(data)
 
     with pytest.raises(UserError, match=r"lightgbm==3.0"):
         altered(priced, ".json", change)
@@ -91,9 +90,9 @@ def test_a_crafted_estimator_is_refused(project, altered):
 @pytest.mark.parametrize("child", [0, 10**6])
 def test_a_tree_that_loops_or_points_outside_itself_is_refused(project, child):
     model = project(houses(100), "price").run(train={"model": "tree"}).model()
-    model.ensemble.members[0].estimator.children[0, 0] = child
+    model.predictor.ensemble.members[0].estimator.children[0, 0] = child
     with pytest.raises(ValueError, match="points outside"):
-        replace(model.ensemble.members[0].estimator)
+        replace(model.predictor.ensemble.members[0].estimator)
 
 
 @pytest.mark.parametrize("name", ["amount", "classes"])
@@ -117,9 +116,47 @@ def test_a_project_of_format_1_runs_with_the_same_split(here):
 def test_naming_a_class_does_not_let_functions_in():
     carrier = SVR(kernel=shuffle)
     with pytest.raises(UserError, match="shuffle"):
-        load_estimator(dump_estimator(carrier), Entries(trusted=("sklearn.svm.SVR",)))
+        load_estimator(dump_estimator(carrier), trusted=["sklearn.svm.SVR"])
 
 
 def test_a_second_objective_cannot_hide_in_a_boosters_first_line(priced, altered):
     with pytest.raises(UserError, match="damaged"):
         altered(priced, ".txt", lambda data: data.replace(b"tree", b"objective=multiclass", 1))
+
+
+@pytest.mark.parametrize(
+    ("model", "table", "target"),
+    [
+        ("auto", houses(400), "price"),
+        ("knn", houses(400), "price"),
+        ("boosting", houses(30), "price"),
+        ("tree", customers(90, tuple("abc")), "outcome"),
+        ("boosting", customers(150), "outcome"),
+        ("logistic", comments(100), "rude"),
+    ],
+    ids=["auto", "knn", "trees of one leaf", "tree", "boosting", "text"],
+)
+def test_saving_a_loaded_model_gives_the_same_bytes(tmp_path, model, table, target):
+    fitted = fairfit.fit(table, target, train={"model": model, "folds": 2}).model
+    fitted.save(tmp_path / "first")
+    loaded = fairfit.load(tmp_path / "first")
+    loaded.save(tmp_path / "second")
+    first, second = ((tmp_path / name).read_bytes() for name in ("first", "second"))
+    assert [name for name, _ in unzipped(first).items() ^ unzipped(second).items()] == []
+    assert first == second
+    pd.testing.assert_frame_equal(loaded.predict(table), fitted.predict(table))
+
+
+@pytest.mark.parametrize("name", ["amount", "classes"])
+def test_a_model_of_format_1_saved_again_predicts_the_same(tmp_path, name):
+    old, table = (
+        fairfit.load(FORMAT_1 / f"{name}.fairfit"),
+        fairfit.read_table(FORMAT_1 / "table.csv"),
+    )
+    old.save(tmp_path / "new")
+    assert json.loads(unzipped((tmp_path / "new").read_bytes())["model.json"])["format"] == 2
+    pd.testing.assert_frame_equal(
+        fairfit.load(tmp_path / "new").predict(table, reasons=True),
+        old.predict(table, reasons=True),
+        check_exact=True,
+    )

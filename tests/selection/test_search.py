@@ -16,7 +16,7 @@ def test_a_list_and_a_grid_share_one_leaderboard(project):
         "tree, max_leaf_nodes=2",
         "tree, max_leaf_nodes=16",
     ]
-    assert made.metrics("train")["model"] == min(board, key=lambda row: row["cv"])["model"]
+    assert made.metrics("train")["model"] == min(board, key=lambda row: row["cv"])["family"]
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_a_list_and_a_grid_share_one_leaderboard(project):
         ({"model": "boosting", "params": {"num_leafs": 3}}, "no param 'num_leafs'"),
         ({"model": "tree", "params": {"max_depth": -3}}, "max_depth"),
         ({"params": {"alpha": 1}}, "`auto` takes no params"),
-        ({"model": "logistic"}, "is for classes"),
+        ({"model": "logistic"}, "logistic is not for regression"),
         ({"model": "sklearn.svm.SVC"}, "SVC"),
         ({"model": "os.system"}, "not a scikit-learn estimator"),
         ({"metric": "roc_auc"}, "not a metric of this task"),
@@ -98,7 +98,7 @@ def test_a_class_of_one_row(project, capsys):
     assert "Rare classes in the training rows: 'lone'" in capsys.readouterr().out
 
 
-def test_rare_positives_get_a_cut_off_that_finds_some(project):
+def test_rare_positives_get_a_threshold_that_finds_some(project):
     table = customers(3000)
     table["outcome"] = (table["outcome"] == "leaves") & (
         np.random.default_rng(3).random(3000) < 0.2
@@ -157,7 +157,7 @@ def test_text_is_read_word_by_word(project, model):
     )
     assert made.metrics("evaluate")["test"]["roc_auc"] > 0.85
     if model == "logistic":
-        assert {row["word"] for row in made.details("evaluate")["words"][0]["up"][:2]} == {
+        assert set(list(made.details("evaluate")["explanation"]["words"][0]["highest"])[:2]) == {
             "idiot",
             "stupid",
         }
@@ -178,4 +178,4 @@ def test_a_fold_with_one_class(project):
 def test_saying_yes_at_random_does_not_beat_the_baselines_f1(project):
     table = customers(2000).assign(outcome=np.random.default_rng(4).random(2000) < 0.1)
     made = project(table, "outcome").run(train={"model": "logistic", "metric": "f1"})
-    assert made.details("evaluate")["against_baseline"]["verdict"] != "better"
+    assert made.details("evaluate")["against_baseline"] != "better"
