@@ -13,7 +13,7 @@ from fairfit.features.training_data import TrainingData
 from fairfit.features.vectorizer import Vectorizer
 from fairfit.tasks.classification import Binary
 
-_NORM = 3
+_NORM = 3.0
 _SELECTED_TERMS = 200
 
 
@@ -62,7 +62,7 @@ def fit_selected_terms(data: TrainingData) -> Iterator[TermEncoder]:
     strength = np.abs(sums).max(axis=1) / np.sqrt(frequencies + 10) * (frequencies > 1)
     strongest = np.argsort(-strength, kind="stable")[:_SELECTED_TERMS]
     columns = np.sort(strongest[strength[strongest] > 0])
-    yield TermEncoder(columns, np.ones(len(columns), np.float32), norm=0)
+    yield TermEncoder(columns, np.ones(len(columns), np.float32), norm=0.0)
 
 
 def _document_frequencies(matrix: FeatureMatrix) -> Array:

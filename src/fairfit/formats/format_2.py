@@ -196,7 +196,7 @@ class StoredNetwork(Stored, of=Network):
 class StoredBooster(Stored, of=Booster):
     type: Literal["booster"] = "booster"
     booster: LightGBMEntry
-    is_classifier: bool
+    output: Literal["values", "logits", "probabilities"]
 
 
 class StoredTrees(Stored, of=Trees):

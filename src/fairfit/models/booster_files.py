@@ -24,6 +24,7 @@ _HEADER = {
 def dump_booster(booster: Any) -> bytes:
     # What follows the trees records the thread count; the sizes only serve an unchecked loader.
     trees = booster.model_to_string().partition("end of trees")[0]
+    trees = trees.replace("\nleaf_weight=0\n", "\nleaf_weight=\n")  # as a loaded lone leaf has it
     return f"{re.sub(r'(?m)^tree_sizes=.*$', '', trees)}end of trees\n".encode()
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from fairfit.arrays import Array
+from fairfit.metrics.classification import PROBABILITY_FLOOR
 from fairfit.models.boosting_params import MAIN_NAMES
 from fairfit.models.family import Family, Hyperparameters, Problem, Step, checkpoints
 from fairfit.tasks.task import Task
@@ -24,21 +25,27 @@ _MAX_MULTICLASS_STEP = 4  # uncapped, the first steps for a rare class overshoot
 _GROWTH_EXPONENT = 0.6  # more rows can use more rounds, though not in proportion
 _MIN_THREADED_ROWS = 50
 
+Output = Literal["values", "logits", "probabilities"]
+
 
 @dataclass(frozen=True)
 class Booster:
     booster: Any
-    is_classifier: bool
+    output: Output  # what is asked of LightGBM
 
     def predict(self, x: Any, start_iteration: int = 0, one_thread: bool = False) -> Array:
         raw = self.booster.predict(
             # The cuts were learnt on float32, and a float64 next to one could cross it.
             x.astype(np.float32, copy=False),
             start_iteration=start_iteration,
-            raw_score=self.is_classifier,
+            raw_score=self.output == "logits",
             num_threads=1 if one_thread or x.shape[0] < _MIN_THREADED_ROWS else 0,
         )
-        return np.reshape(raw, (len(raw), -1))
+        columns: Array = np.reshape(raw, (len(raw), -1))
+        if self.output != "probabilities":
+            return columns
+        columns = np.hstack([1 - columns, columns]) if columns.shape[1] == 1 else columns
+        return np.log(np.maximum(columns, PROBABILITY_FLOOR))
 
 
 class Boosting(Family):
@@ -57,7 +64,7 @@ class Boosting(Family):
             params=settings,
         )
         booster = lightgbm.Booster(settings, data)
-        estimator, output, done = Booster(booster, problem.task.is_classifier), np.zeros(1), 0
+        estimator, output, done = Booster(booster, self._output(problem.task)), np.zeros(1), 0
         for rounds in self._rounds(settings["num_iterations"], problem.growth):
             for _ in range(rounds - done):
                 booster.update()
@@ -66,6 +73,12 @@ class Boosting(Family):
             output = output + estimator.predict(problem.x_validation, done, one_thread=True)
             done = booster.current_iteration()
             yield Step(estimator, output)
+
+    def _output(self, task: Task) -> Output:
+        if not task.is_classifier:
+            return "values"
+        # Logits add up along a path. Under params such as `rf`, raw scores are not logits.
+        return "logits" if self.early_stopping else "probabilities"
 
     def _settings(self, problem: Problem, params: Hyperparameters) -> dict[str, Any]:
         settings = _DEFAULTS | problem.task.boosting_params() | {"seed": problem.seed}

@@ -55,7 +55,7 @@ def _classification_charts(run: RunResults, details: ClassificationDetails) -> I
     yield chart("Precision against recall", "recall", "precision", [floor, *precision])
 
     deciles = run.evaluation.deciles
-    score = "predicted probability" if run.plan.task.has_threshold else "top class's probability"
+    score = "predicted probability" if run.plan.task.has_threshold else "confidence"
     points = Series("", "marked", [d.predicted for d in deciles], [d.actual for d in deciles])
     yield chart("Calibration", score, "observed frequency", [diagonal, points])
     yield chart(
