@@ -44,6 +44,10 @@ def time_python(folder: Path) -> None:
     time_call("load", lambda: fairfit.load(folder / MODEL))
     time_call("predict(frame)", lambda: model.predict(table))
     time_call("predict(1 row)", lambda: model.predict(table.head(1)), 50)
+    labelled = fairfit.read_table(folder / "labelled.csv")
+    time_call("audit(frame)", lambda: fairfit.audit(labelled, "y", model=model))
+    training = fairfit.read_table(next((folder / "data/raw").glob("*.csv")))
+    time_call("fit(frame)", lambda: fairfit.fit(training, "y"))
 
 
 def time_endpoint(folder: Path) -> None:

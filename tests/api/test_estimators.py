@@ -5,13 +5,16 @@ from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
 from sklearn.inspection import partial_dependence
-from sklearn.model_selection import cross_val_score
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from support import customers, houses
 
 import fairfit
 from fairfit import FairfitClassifier, FairfitRegressor, UserError
+
+pytestmark = pytest.mark.filterwarnings("ignore:Excluded house_id")
 
 LINEAR = {"model": "linear"}
 X, Y = houses(300).drop(columns="price"), houses(300)["price"]
@@ -88,3 +91,37 @@ def test_bad_input():
     spelt_twice = pd.Series(["Yes", "yes", "no"] * 100)
     with pytest.raises(UserError, match="one label"):
         FairfitClassifier(train=LINEAR).fit(X, spelt_twice)
+
+
+def skewed():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(400, 2))
+    return x, (3 * x[:, 0] + random.normal(0, 2, 400) > -2).astype(int)
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (1, 2), ("no", "yes"), (True, False)])
+def test_class_weights_are_keyed_by_the_users_labels(labels):
+    x, codes = skewed()
+    y = np.array(labels)[codes]
+    model = LogisticRegression(class_weight={labels[0]: 20, labels[1]: 1})
+    found = FairfitClassifier(train={"model": model}).fit(x, y).predict(x)
+    assert (found == model.fit(x, y).predict(x)).mean() > 0.97
+
+
+def test_one_is_the_positive_class_however_common():
+    x, y = skewed()
+    assert FairfitClassifier(train=LINEAR).fit(x, y).run_.params["task"]["positive"] == "1"
+
+
+def test_what_cross_validation_would_hide_is_warned_of():
+    with pytest.warns(UserWarning, match="Excluded house_id"):
+        fitted = FairfitRegressor(train=LINEAR).fit(X, Y)
+    with pytest.warns(UserWarning, match="row 1, area: 'big' is not a number"):
+        fitted.predict(X.head(2).assign(area=["80", "big"]))
+
+
+def test_a_grid_may_set_one_key_of_a_section():
+    search = GridSearchCV(
+        FairfitRegressor(train={"folds": 2}), {"train__model": ["baseline", "linear"]}, cv=2
+    )
+    assert search.fit(X, Y).best_estimator_.train == {"folds": 2, "model": "linear"}

@@ -51,6 +51,7 @@ def test_a_run_becomes_a_project_with_the_same_model(here):
         split={"time": "day"},
         train={
             "model": ["tree", "logistic"],
+            "params": {"class_weight": {"leaves": 2}},
             "search": {"C": (1e-6, 1), "max_depth": np.arange(1, 3)},
             "decision": {"costs": {"miss": 3, "false_alarm": 1}},
         },
@@ -106,6 +107,15 @@ def test_an_index_of_dates_is_a_column():
     assert found.model.predict(table).index.equals(table.index)
 
 
+def test_every_level_of_an_index_that_holds_more_than_row_numbers_is_a_column():
+    table = houses(200).drop(columns="house_id")
+    towns = table.pop("town").to_numpy()
+    by_two = fairfit.fit(table.set_index([towns, np.arange(200)]), "price", train=LINEAR)
+    assert by_two.results.plan.inputs[-1] == "level_0"
+    named_alike = table.rename(columns={"garden": "index"}).set_index(towns)
+    assert fairfit.fit(named_alike, "price", train=LINEAR).results.plan.inputs[-1] == "index (2)"
+
+
 def test_a_key_of_the_users_keeps_rows_together_in_a_table_of_few_distinct_rows():
     random = np.random.default_rng(0)
     table = pd.DataFrame({"a": random.integers(0, 12, 300), "y": random.normal(size=300)})
@@ -123,6 +133,7 @@ def test_an_estimator_of_the_users_keeps_its_params_and_its_warnings():
     with pytest.warns(ConvergenceWarning):
         found = fairfit.fit(houses(200), "price", train={"model": LinearSVR(C=1e6, max_iter=2)})
     assert found.params["train"]["params"] == {"C": 1e6, "max_iter": 2}
+    assert found.params["train"]["model"] == ["sklearn.svm.LinearSVR"]
 
 
 def test_it_prints_nothing_writes_nothing_and_leaves_the_frame_alone(here, capfd):
@@ -176,6 +187,8 @@ print([(was, now) for was, now in zip(before, state()) if was != now])
         ({"model": "tree"}, "takes a dict"),
         ({"train": {"modle": "tree"}}, "Did you mean 'model'"),
         ({"train": {"model": SVR(kernel=np.dot)}}, "cannot be stored"),
+        ({"train": {"model": SVR(), "params": [1]}}, "takes a dict"),
+        ({"ingest": {"columns": ["a"]}}, "is for a file"),
         ({"task": {"target": "area"}}, "differs"),
         ({"task": {"type": "ranking"}}, "task.type"),
         ({"split": {"group": "street"}}, "no column 'street'"),

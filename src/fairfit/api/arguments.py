@@ -1,6 +1,7 @@
 """Python arguments as the values that params.yaml would hold."""
 
 import inspect
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,17 +9,18 @@ import numpy as np
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.errors import UserError
+from fairfit.errors import UserError, some, user_errors
 from fairfit.preparation.guessing import given_params
 from fairfit.project.requirements import REQUIREMENTS
 
 SOURCE = "DataFrame"
+_FOR_FILES = ["sheet", "encoding", "separator", "header_row", "columns"]
 
 
 def plain(value: Any, setting: str) -> Any:
     """Return the value with only the types that YAML has."""
-    if isinstance(value, np.generic):
-        value = value.item()
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
     if value is None or isinstance(value, str | bool | int | float):
         return value
     if isinstance(value, Mapping):
@@ -49,6 +51,8 @@ def params_of(target: Any, sections: Mapping[str, Any]) -> Params:
     given["task"] = {"target": (name := column_name(target, "target"))} | given.get("task", {})
     if str(given["task"]["target"]) != name:
         raise UserError(f"task.target differs from the target, {name!r}.")
+    if for_files := [key for key in _FOR_FILES if given.get("ingest", {}).get(key)]:
+        raise UserError(f"ingest: {some(for_files)} is for a file. Use fairfit.read_table.")
     given["ingest"] = given.get("ingest", {}) | {"source": SOURCE}
     return given_params(given | {"code": REQUIREMENTS}, "fairfit.fit")
 
@@ -73,5 +77,16 @@ def _with_estimator_named(train: Mapping[str, Any]) -> Mapping[str, Any]:
             for name, value in model.get_params(deep=False).items()
             if name not in defaults or repr(value) != repr(defaults[name].default)
         }
-    path = f"{kind.__module__}.{kind.__name__}"
-    return {**train, "model": path, "params": params | dict(train.get("params") or {})}
+    with user_errors(TypeError, "train.params takes a dict"):
+        return {
+            **train,
+            "model": _public_path(kind),
+            "params": {**params, **(train.get("params") or {})},
+        }
+
+
+def _public_path(kind: type) -> str:
+    """Return sklearn.svm.SVR for the class that is defined in sklearn.svm._classes."""
+    package = kind.__module__.partition("._")[0]
+    exported = getattr(sys.modules.get(package), kind.__name__, None) is kind
+    return f"{package if exported else kind.__module__}.{kind.__name__}"

@@ -1,7 +1,6 @@
 """`fairfit.audit`: the command `fairfit audit`, for a DataFrame."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ from fairfit.api.arguments import SOURCE, column_name, plain
 from fairfit.bias.audit import AuditResult, audit_request, run_audit
 from fairfit.config.documents import checked
 from fairfit.config.params import Reading
-from fairfit.errors import UserError
 from fairfit.files import Json
 from fairfit.report.audit import audit_document, audit_text
 from fairfit.serving.model import Model, load
@@ -84,8 +82,6 @@ def audit(
     `prediction` names a column of anybody's labels, scores or numbers. Or `model`, a fairfit model
     or its file, makes the predictions. The other keywords are the command's options.
     """
-    if threshold is not None and not isinstance(threshold, Real):
-        raise UserError(f"threshold must be a number, not {threshold!r}.")
     if not (model is None or isinstance(model, Model)):
         model = load(model)
     settings = {"sensitive": sensitive, "tolerance": tolerance, "criteria": criteria}

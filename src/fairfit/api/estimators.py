@@ -1,6 +1,7 @@
 """`fairfit.fit` as scikit-learn estimators."""
 
-from typing import Any, ClassVar, Self
+import warnings
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,10 @@ from fairfit import limits
 from fairfit.api.fitting import fit
 from fairfit.arrays import Array
 from fairfit.errors import UserError, some, user_errors
+from fairfit.report.predictions import describe_bad_cells
+from fairfit.report.summary import guessed_identifiers
 from fairfit.tables.labels import column_names
+from fairfit.tables.parsing import BadCell
 from fairfit.tasks.classification import Classification
 from fairfit.tasks.regression import Regression
 
@@ -20,8 +24,6 @@ Section = dict[str, Any] | None
 
 
 class _Fairfit(BaseEstimator):  # type: ignore[misc]
-    _task_type: ClassVar[str]
-
     def __init__(
         self,
         *,
@@ -43,22 +45,36 @@ class _Fairfit(BaseEstimator):  # type: ignore[misc]
         inputs.allow_nan = inputs.string = inputs.categorical = inputs.sparse = True
         return tags
 
+    def set_params(self, **params: Any) -> Self:
+        """Set sections, or keys in them, such as `train__model`."""
+        for name, value in sorted(params.items()):
+            section, *keys = name.split("__")
+            with user_errors((TypeError, ValueError), f"Cannot set {name}"):
+                super().set_params(**{section: _with(getattr(self, section, None), keys, value)})
+        return self
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Run `fairfit.fit`, and keep its result as `run_`. Rows of one group stay together."""
         frame = self._frame(X, reset=True)
+        target = _add_column(frame, "y", y)
         sections = {name: value or {} for name, value in self.get_params(deep=False).items()}
         with user_errors(TypeError, "Each param is a section of params.yaml, and takes a dict"):
-            sections["task"] = {"type": self._task_type, **sections["task"]}
+            sections["task"] = {**self._task(frame[target]), **sections["task"]}
             if sample_weight is not None:
                 name = _add_column(frame, "sample_weight", sample_weight)
                 sections["task"] = {**sections["task"], "weight": name}
             if groups is not None:
                 name = _add_column(frame, "groups", groups)
                 sections["split"] = {**sections["split"], "group": name}
-        target = _add_column(frame, "y", y)
         self.run_ = fit(frame, target, **sections)
+        # cross_val_score and its like discard `run_`, where these would be read.
+        for sentence in guessed_identifiers(self.run_.results, sections["task"].get("id")):
+            warnings.warn(sentence, stacklevel=2)
         self._after_fit(np.ravel(y))
         return self
+
+    def _task(self, y: pd.Series) -> dict[str, Any]:
+        raise NotImplementedError
 
     def _after_fit(self, y: Array) -> None:
         pass
@@ -76,9 +92,20 @@ class _Fairfit(BaseEstimator):  # type: ignore[misc]
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(frame.shape[1])])
         return frame.reset_index(drop=True).set_axis(column_names(list(names)), axis="columns")
 
-    def _predictions(self, X: Any) -> pd.DataFrame:
+    def _predictions(self, X: Any) -> dict[str, Any]:
         check_is_fitted(self)
-        return self.run_.model.predict(self._frame(X, reset=False))
+        predictions = self.run_.model.predictions_for(self._frame(X, reset=False))
+        if unread := [each for each in predictions.warnings if isinstance(each, BadCell)]:
+            warnings.warn(describe_bad_cells(unread), stacklevel=3)
+        return predictions.columns
+
+
+def _with(section: Any, keys: list[str], value: Any) -> Any:
+    """Return a copy of the nested dicts with `value` under `keys`."""
+    if not keys:
+        return value
+    section = {**(section or {})}
+    return section | {keys[0]: _with(section.get(keys[0]), keys[1:], value)}
 
 
 def _add_column(frame: pd.DataFrame, stem: str, values: Any) -> str:
@@ -95,7 +122,8 @@ def _add_column(frame: pd.DataFrame, stem: str, values: Any) -> str:
 class FairfitRegressor(RegressorMixin, _Fairfit):  # type: ignore[misc]
     """A regressor whose params are sections of params.yaml: `train={"model": "boosting"}`."""
 
-    _task_type = Regression.type
+    def _task(self, y: pd.Series) -> dict[str, Any]:
+        return {"type": Regression.type}
 
     def predict(self, X: Any) -> Array:
         return np.asarray(self._predictions(X)["prediction"])
@@ -107,7 +135,10 @@ class FairfitClassifier(ClassifierMixin, _Fairfit):  # type: ignore[misc]
     `predict` uses the threshold of `train.decision`, which need not be one half.
     """
 
-    _task_type = Classification.type
+    def _task(self, y: pd.Series) -> dict[str, Any]:
+        # scikit-learn's scorers and params take 1 for the positive class, however common it is.
+        has_one = set(y.dropna().unique()) in ({0, 1}, {-1, 1})
+        return {"type": Classification.type, "positive": 1 if has_one else None}
 
     def _after_fit(self, y: Array) -> None:
         with user_errors(TypeError, "The labels of y cannot be sorted"):
@@ -126,7 +157,7 @@ class FairfitClassifier(ClassifierMixin, _Fairfit):  # type: ignore[misc]
         return np.column_stack([predictions[f"proba_{classes[i]}"] for i in self._class_indices])
 
     def predict(self, X: Any) -> Array:
-        predicted = self._predictions(X)["prediction"]
+        predicted = pd.Series(self._predictions(X)["prediction"])
         indices = self.run_.results.plan.task.encode(predicted)
         labels: Array = self.classes_[np.argsort(self._class_indices)[indices]]
         return labels

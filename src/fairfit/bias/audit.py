@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import get_args
 
 import numpy as np
@@ -57,6 +58,8 @@ def audit_request(
     settings: Mapping[str, object],
 ) -> AuditRequest:
     """Return the request, if the options go together. `settings` are those of `bias_check`."""
+    if threshold is not None and not (isinstance(threshold, Real) and np.isfinite(threshold)):
+        raise UserError(f"The threshold must be a number, not {threshold!r}.")
     subject: Predictor | PredictionColumn
     if prediction is not None and predictor is None:
         subject = PredictionColumn(prediction, threshold, positive)
@@ -101,7 +104,8 @@ def run_audit(
     for option, names in named.items():
         require_columns(names, whole.columns, option)
     require_columns([request.id], whole.columns, "id")
-    proposed = [] if settings.sensitive else propose_sensitive(whole, request.target)
+    is_named = "sensitive" in settings.model_fields_set
+    proposed = [] if is_named else propose_sensitive(whole, request.target)
     settings = settings.model_copy(update={"sensitive": settings.sensitive or proposed})
     if (table := whole.dropna(subset=required)).empty:
         raise UserError(f"No row has a value in {' and '.join(required)}.")

@@ -189,7 +189,7 @@ def audit(
     from fairfit.tables.ingestion import read_cells
 
     predictor = load_trusted(model, trust).predictor if model else None
-    settings = {"sensitive": sensitive, "tolerance": tolerance, "criteria": criterion}
+    settings = {"sensitive": sensitive or None, "tolerance": tolerance, "criteria": criterion}
     request = audit_request(target, prediction, predictor, threshold, positive, id_column, settings)
     notes: list[Note] = []
     cells = read_cells(data, reading, notes, request.known_columns)

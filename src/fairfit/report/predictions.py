@@ -47,6 +47,11 @@ def warning_column(n_rows: int, warnings: Iterable[RowWarning]) -> Array:
     return texts
 
 
+def describe_bad_cells(cells: list[BadCell]) -> str:
+    first = f"row {cells[0].row}, {_describe_warning(cells[0])}"
+    return f"{count(len(cells), 'cell')} cannot be read. The first is in {first}."
+
+
 def _describe_missing(names: list[str]) -> str:
     return f"blank, so taken as typical: {some(names)}"
 

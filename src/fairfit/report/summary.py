@@ -9,6 +9,7 @@ from fairfit.evaluation.regression import RegressionDetails
 from fairfit.metrics import METRICS
 from fairfit.metrics.classification import ACCURACY, BALANCED_ACCURACY, PRECISION, RECALL
 from fairfit.metrics.regression import R2
+from fairfit.preparation.exclusions import Exclusion
 from fairfit.report.bias import describe_bias
 from fairfit.report.preparation import DROP_REASONS, describe_exclusion, split_cautions
 from fairfit.report.reading import describe_note, describe_rejections
@@ -117,7 +118,17 @@ def surprises(run: RunResults) -> Iterator[str]:
         yield describe_rejections(run.validated, listed_in=None)
     for name, each in run.cleaned.exclusions.items():
         if each.is_leak:
-            yield f"Excluded {name}: {describe_exclusion(each)}. clean.keep overrules that."
+            yield _excluded(name, each)
+
+
+def guessed_identifiers(run: RunResults, named: str | None) -> Iterator[str]:
+    for name, each in run.cleaned.exclusions.items():
+        if each.reason in ("row_counter", "identifier", "task_id") and name != named:
+            yield _excluded(name, each)
+
+
+def _excluded(name: str, exclusion: Exclusion) -> str:
+    return f"Excluded {name}: {describe_exclusion(exclusion)}. clean.keep overrules that."
 
 
 def reading_notes(run: RunResults) -> list[str]:

@@ -85,15 +85,14 @@ def with_index_columns(frame: pd.DataFrame) -> pd.DataFrame:
             f"A pandas DataFrame is needed, not a {type(frame).__name__}."
             " For a file, use fairfit.read_table."
         )
-    index, names = frame.index, frame.index.names
-    if names == [None] and not pd.api.types.is_numeric_dtype(index.dtype):
-        names = ["index"]
-    levels = {
-        name: index.get_level_values(level).array
-        for level, name in enumerate(names)
-        if name is not None and name not in frame.columns
-    }
-    return with_columns(frame, levels) if levels else frame
+    index, names, levels = frame.index, [*map(str, frame.columns)], {}
+    for level, name in enumerate(index.names):
+        values = index.get_level_values(level)
+        if name is None and not pd.api.types.is_numeric_dtype(values.dtype):
+            name = column_names([*names, f"level_{level}" if index.nlevels > 1 else "index"])[-1]
+        if name is not None and str(name) not in names:
+            levels[str(name)] = values.array
+    return with_columns(frame.set_axis(names, axis="columns"), levels) if levels else frame
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
