@@ -69,7 +69,7 @@ def time_endpoint(folder: Path) -> None:
         try:
             time_call("serve, first page", await_page)
             time_call("GET /", await_page, 20)
-            time_call("POST /", lambda: opener.open(address, b"field0=").read(), 20)
+            time_call("POST /", lambda: opener.open(address, b"field0=1").read(), 20)
             request = Request(f"{address}/predict", body, headers)
             time_call("POST /predict, 1 row", lambda: opener.open(request).read(), 50)
         finally:

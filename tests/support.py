@@ -25,7 +25,8 @@ from fairfit.features.vectorizer import fit_vectorizer
 from fairfit.preparation.guessing import guess_settings
 from fairfit.preparation.plan import Plan
 from fairfit.project.creation import InitOptions, params_text
-from fairfit.tables.reading import read_typed
+from fairfit.tables.ingestion import read_cells
+from fairfit.tables.reading import type_cells
 from fairfit.tables.schema_file import schema_text
 from fairfit.tasks.regression import Regression
 
@@ -197,9 +198,9 @@ class Project:
         if isinstance(table, pd.DataFrame):
             source = folder / "table.csv"
             table.to_csv(source, index=False)
-        typed, columns = read_typed(str(source), reading, [])
+        typed = type_cells(read_cells(str(source), reading, []), reading)
         ingest = Ingest(source=str(source), **reading.model_dump())
-        guesses = guess_settings(typed, columns, InitOptions(target, **options).params(ingest))
+        guesses = guess_settings(typed, InitOptions(target, **options).params(ingest))
         (folder / "params.yaml").write_text(params_text(guesses.params), encoding="utf-8")
         (folder / "schema.yaml").write_text(schema_text(guesses.columns), encoding="utf-8")
         shutil.copy(ROOT / "checks.py", folder)

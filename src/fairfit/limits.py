@@ -15,6 +15,8 @@ EXPRESSION_CHARACTERS = 2_000
 GROUPS = 1_000
 REQUEST_BYTES = 10_000_000
 
+MIN_ROWS_IN_GIT = 5  # behind anything that is written to a file that git keeps
+
 
 def refuse_past(limit: int, found: int, what: str, advice: str = "") -> None:
     if found > limit:

@@ -20,7 +20,7 @@ def callers_limit(request):
 
 def test_importing_leaves_the_csv_limit_alone():
     code = (
-        "import csv; csv.field_size_limit(77); import fairfit.tables.delimited, _csv;"
+        "import csv; csv.field_size_limit(77); import fairfit.tables.readers.delimited, _csv;"
         "print(csv.field_size_limit(), _csv.field_size_limit())"
     )
     assert run(sys.executable, "-c", code).stdout.split() == ["77", "77"]

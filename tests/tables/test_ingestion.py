@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from fairfit.tables.drafting import typed_table
 
 from fairfit import UserError, limits
 from fairfit.config.params import Reading
 from fairfit.tables.cells import Cells, from_frame
-from fairfit.tables.drafting import typed_table
 from fairfit.tables.ingestion import frame_cells, read_cells
 from fairfit.tables.reading import type_cells
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from fairfit.tables.drafting import spike, typed_table, with_seen
 from support import houses, public
 
 from fairfit.config.params import Ingest, Reading
 from fairfit.files import load_result
 from fairfit.report.reading import describe_note
 from fairfit.tables.cells import Cells
-from fairfit.tables.drafting import spike, typed_table, with_seen
 from fairfit.tables.ingestion import read_cells
 from fairfit.tables.results import ValidateResult
 from fairfit.tables.schema import Column, parse_schema

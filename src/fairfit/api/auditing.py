@@ -15,6 +15,7 @@ from fairfit.report.audit import audit_document, audit_text
 from fairfit.serving.model import Model, load
 from fairfit.tables.cells import with_index_columns
 from fairfit.tables.ingestion import frame_cells
+from fairfit.tables.originals import reread
 
 
 class Audit(Mapping[str, Any]):
@@ -95,4 +96,5 @@ def audit(
         {name: plain(value, name) for name, value in settings.items()},
     )
     reading = checked(Reading, {"dates": dates, "decimal": decimal}, "fairfit.audit")
-    return Audit(run_audit(frame_cells(with_index_columns(frame), SOURCE), reading, [], request))
+    cells = frame_cells(with_index_columns(reread(frame, request.known_columns)), SOURCE)
+    return Audit(run_audit(cells, reading, [], request))

@@ -2,6 +2,7 @@
 
 import threading
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -23,7 +24,8 @@ from fairfit.steps.train import train
 from fairfit.steps.validate import require_few_rejected, validate
 from fairfit.tables.cells import with_index_columns
 from fairfit.tables.ingestion import frame_cells
-from fairfit.tables.reading import type_cells
+from fairfit.tables.originals import original_of
+from fairfit.tables.reading import TypedTable, type_cells
 from fairfit.tables.results import IngestResult
 from fairfit.tables.schema import Schema
 
@@ -47,10 +49,10 @@ def fit(frame: pd.DataFrame, target: str, **sections: dict[str, Any] | None) -> 
 
 def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
     cells = frame_cells(with_index_columns(frame), SOURCE)
-    guesses = guess_settings(*type_cells(cells, given.ingest, []), given)
+    guesses = guess_settings(_as_first_read(type_cells(cells, given.ingest), frame), given)
     params, schema = guesses.params, Schema(columns=guesses.columns)
 
-    ingested = IngestResult(len(cells.frame), cells.frame.shape[1], semicolons=False, notes=[])
+    ingested = IngestResult(len(cells.frame), cells.frame.shape[1], semicolon_files=[], notes=[])
     table, _, validated = validate(cells.frame, ingested, schema, None, params)
     require_few_rejected(validated, params, listed_in=None)
     table, cleaned = clean(table, schema, params)
@@ -84,3 +86,18 @@ def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
         frame.iloc[positions],
         tables.test,
     )
+
+
+def _as_first_read(typed: TypedTable, frame: pd.DataFrame) -> TypedTable:
+    """Return the table with the units and formats that `read_table` found in its file, so that
+    the model reads more files like that one."""
+    read = original.columns if (original := original_of(frame)) else {}
+    columns = {
+        name: column.model_copy(update=read[name].parsing)
+        if name in read
+        and read[name].kind == column.kind
+        and typed.cells.frame[name].dtype.kind in "iufM"
+        else column
+        for name, column in typed.columns.items()
+    }
+    return replace(typed, columns=columns)

@@ -59,8 +59,9 @@ class Run:
     @cached_property
     def test_predictions(self) -> pd.DataFrame:
         """The test rows, with their own index, beside the predictions of `tested_model`."""
-        inputs = self._typed_test_rows[self.results.plan.inputs]
-        predictions, rows = self.tested_model.predict(inputs), self._test_rows.copy(deep=False)
+        plan, rows = self.results.plan, self._test_rows.copy(deep=False)
+        # With its target, a row whose inputs are all missing is not taken for a blank one.
+        predictions = self.tested_model.predict(self._typed_test_rows[[*plan.inputs, plan.target]])
         for name, values in predictions.items():
             rows[f"{name} (model)" if name in rows else name] = values.array
         return rows

@@ -24,7 +24,7 @@ from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.keys import coarsest_grouping
 from fairfit.preparation.plan import with_derived
 from fairfit.preparation.sensitive import propose_sensitive
-from fairfit.tables.cells import Cells, with_columns, with_names
+from fairfit.tables.cells import Cells, with_columns
 from fairfit.tables.notes import Note
 from fairfit.tables.reading import type_cells
 from fairfit.tables.schema import Column
@@ -98,8 +98,8 @@ def run_audit(
     cells: Cells, reading: Reading, notes: list[Note], request: AuditRequest
 ) -> AuditResult:
     subject, settings, required = request.subject, request.settings, request.required
-    cells = Cells(with_names(cells.frame, request.known_columns), cells.semicolons)
-    whole, columns = type_cells(cells, reading, notes, request.known_columns)
+    typed = type_cells(cells, reading, request.known_columns)
+    whole, columns = typed.table, typed.columns
     named = {"target": required[:1], "prediction": required[1:], "sensitive": settings.sensitive}
     for option, names in named.items():
         require_columns(names, whole.columns, option)
@@ -133,7 +133,7 @@ def run_audit(
         estimates(metrics, scored.outcomes, clusters),
         check_bias(scored, settings, predictor),
         at_training=predictor.performance.test if predictor else None,
-        notes=notes,
+        notes=notes + typed.all_notes(),
         proposed_sensitive=proposed,
         required=required,
         n_incomplete=len(whole) - len(table),

@@ -7,13 +7,13 @@ from typing import get_args
 
 import pandas as pd
 
-from fairfit import limits
 from fairfit.arrays import Array, Real
 from fairfit.bias.estimates import MIN_CLUSTERS, ClusteredMean, Mean, gap_interval
 from fairfit.bias.evidence import Condition, GroupGap, Scale
 from fairfit.bias.findings import ALPHA, Measurement
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import Criterion
+from fairfit.preparation.sensitive import require_few_subgroups
 
 _MIN_CLUSTERS_BEHIND_A_RATE = 15
 
@@ -47,8 +47,7 @@ class SubgroupMetrics:
 def column_subgroups(labels: Mapping[str, Array]) -> list[Subgroup]:
     """Return the subgroups of each column, and of each pair of columns."""
     for name, values in labels.items():
-        what = f"Groups in the sensitive column {name!r}"
-        limits.refuse_past(limits.GROUPS, len(set(values)), what)
+        require_few_subgroups(name, values)
     frame = pd.DataFrame({name: pd.Categorical(values) for name, values in labels.items()})
     subgroups = []
     for names in [*([name] for name in labels), *map(list, combinations(sorted(labels), 2))]:

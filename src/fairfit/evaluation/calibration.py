@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairfit.arrays import Real, ratio
+from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.metrics.metric import Outcomes, weighted_mean
 from fairfit.tasks.task import Task
-
-_MIN_DECILE_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,8 @@ class Decile:
 def deciles(outcomes: Outcomes, task: Task) -> list[Decile]:
     """Return tenths of the rows, the highest predictions first."""
     (predicted, actual), weight = task.calibration_pairs(outcomes), outcomes.sample_weight
-    n_parts = int(np.clip(len(actual) // _MIN_DECILE_ROWS, 1, 10))
+    if not (n_parts := min(len(actual) // MIN_ROWS_IN_GIT, 10)):
+        return []
     overall, found = weighted_mean(actual, weight), []
     for number, rows in enumerate(
         np.array_split(np.argsort(-predicted, kind="stable"), n_parts), 1

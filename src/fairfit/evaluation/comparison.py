@@ -14,6 +14,7 @@ from fairfit.metrics.metric import Outcomes, all_scores
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.grouping import row_groups
 from fairfit.preparation.splitting import SplitIndices
+from fairfit.tables.cells import Cells
 from fairfit.tables.parsing import parse_cells
 from fairfit.tables.schema import rescaled
 
@@ -117,7 +118,7 @@ def _aligned_outcomes(
     old: Predictor, new: Predictor, table: pd.DataFrame, like: Outcomes
 ) -> Outcomes:
     """Return the old model's outcomes, with the new one's order of classes and its weights."""
-    inputs, _ = parse_cells(table, {name: old.plan.columns[name] for name in old.plan.inputs})
+    inputs, _ = parse_cells(Cells(table), old.input_columns, {})
     y_score = old.scores(inputs)
     y_pred = old.task.decide(y_score, old.threshold)
     if not new.task.is_classifier:

@@ -54,11 +54,17 @@ def _predictor(old: Json) -> Json:
 def _plan(old: Json) -> Json:
     return _renamed(old, kinds="features", unheaded="headerless_columns") | {
         "task_name": {0: "regression", 2: "binary"}.get(len(old["classes"]), "multiclass"),
-        "columns": {
-            name: _only(column, "kind", "format", "missing", "order")
-            | {"seen": _only(column["seen"], "range", "sizes", "levels")}
-            for name, column in old["columns"].items()
-        },
+        "columns": {name: _column(column) for name, column in old["columns"].items()},
+    }
+
+
+def _column(old: Json) -> Json:
+    return _only(old, "kind", "format", "missing", "order") | {
+        "unit": None,
+        "percent": "points" if old["kind"] == "number" else "fraction",
+        "utc": old["kind"] == "date",
+        "earliest_year": None,
+        "seen": _only(old["seen"], "range", "sizes", "levels"),
     }
 
 

@@ -41,6 +41,10 @@ class StoredSeen(Stored, of=Seen):
 class StoredColumn(Stored, of=Column):
     kind: Kind
     format: str | None
+    unit: str | None
+    percent: str
+    utc: bool
+    earliest_year: int | None
     missing: list[str]
     order: list[str]
     seen: StoredSeen

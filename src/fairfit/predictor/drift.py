@@ -17,8 +17,9 @@ class FileSummary:
         self._last_days = {n: p.last_day for n, p in profiles.items() if p.last_day is not None}
         self._first_days = dict.fromkeys(self._last_days, np.inf)
 
-    def add(self, inputs: pd.DataFrame, n_warned: int) -> None:
-        self.n_rows += len(inputs)
+    def add(self, inputs: pd.DataFrame, n_rows: int, n_warned: int) -> None:
+        """`inputs` holds those of the batch's rows that are cases."""
+        self.n_rows += n_rows
         self.n_warned += n_warned
         for name, profile in self._profiles.items():
             self._histograms[name] = self._histograms.get(name, 0) + profile.histogram(inputs[name])

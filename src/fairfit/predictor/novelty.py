@@ -3,9 +3,26 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from fairfit.predictor.pairs import CorrelatedPairs
+from fairfit.tables.cells import Cells
+from fairfit.tables.labels import Spellings
 from fairfit.tables.parsing import BadCell
 from fairfit.tables.profiles import Columns, Profile, Span, as_floats
+from fairfit.tables.rows import Role, row_roles
+from fairfit.tables.schema import Column
+from fairfit.tables.totals import find_totals, label_columns, labelled_as_total
+
+
+class OddRow(NamedTuple):
+    """A row that does not seem to hold a case."""
+
+    row: int
+    role: Role
+    fault: str  # of a malformed row, with its line
+    column: str = ""
 
 
 class OutOfRange(NamedTuple):
@@ -38,8 +55,33 @@ class NegativePrediction(NamedTuple):
 
 
 RowWarning = (
-    BadCell | OutOfRange | UnseenLevel | UnusualPair | UnexpectedMissing | NegativePrediction
+    OddRow
+    | BadCell
+    | OutOfRange
+    | UnseenLevel
+    | UnusualPair
+    | UnexpectedMissing
+    | NegativePrediction
 )
+
+
+def odd_rows(
+    cells: Cells,
+    inputs: pd.DataFrame,
+    columns: Mapping[str, Column],
+    levels: Mapping[str, list[str]],
+) -> Iterator[OddRow]:
+    """A label such as Total is enough here, unless the model knows it as a level."""
+    roles, is_total = row_roles(cells), find_totals(cells, inputs, columns)
+    for name in label_columns(cells.frame, columns):
+        if (labelled := labelled_as_total(labels := cells.frame[name])).any():
+            is_total |= labelled & (Spellings(levels.get(name, [])).positions(labels, 0, -1) < 0)
+    roles[is_total & (roles == Role.DATA)] = Role.TOTAL
+    for row in np.flatnonzero(roles).tolist():
+        role, fault = Role(roles[row]), ""
+        if role == Role.MALFORMED:
+            fault = "line {1} {2}".format(*cells.frame.index[row])
+        yield OddRow(row, role, fault)
 
 
 def novelties(

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, sample_rows
-from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
 from fairfit.metrics.metric import Outcomes
 from fairfit.models.ensemble import Ensemble
-from fairfit.predictor.novelty import NegativePrediction, RowWarning, novelties
+from fairfit.predictor.novelty import NegativePrediction, OddRow, RowWarning, novelties, odd_rows
 from fairfit.predictor.pairs import CorrelatedPairs, fit_pairs
 from fairfit.preparation.plan import Plan, with_derived
 from fairfit.selection.conformal import PredictionIntervals
 from fairfit.tables.cells import Cells
-from fairfit.tables.conventions import with_formats
+from fairfit.tables.conventions import Conventions
 from fairfit.tables.parsing import parse_cells
 from fairfit.tables.profiles import Profile, as_floats, profile
+from fairfit.tables.rows import Role
 from fairfit.tables.schema import Column
 from fairfit.tasks.regression import without_noise
 from fairfit.tasks.task import Task
@@ -45,6 +45,9 @@ class Predictions:
     columns: dict[str, Any]
     warnings: list[RowWarning]
 
+    def rows_of_role(self, *roles: Role) -> list[int]:
+        return [w.row for w in self.warnings if isinstance(w, OddRow) and w.role in roles]
+
 
 @dataclass(frozen=True)
 class Predictor:
@@ -60,23 +63,23 @@ class Predictor:
     def task(self) -> Task:
         return self.plan.task
 
-    def input_formats(
-        self, cells: Cells, reading: Reading, known: Mapping[str, Column] | None = None
-    ) -> dict[str, Column]:
-        """Return how to parse the inputs in these cells. `known` is how earlier rows were."""
-        if absent := [repr(name) for name in self.plan.inputs if name not in cells.frame]:
-            raise UserError(f"The model needs {some(absent, 10)}, which the table lacks.")
-        columns = known or {name: self.plan.columns[name] for name in self.plan.inputs}
-        return with_formats(cells, columns, reading)
+    @property
+    def input_columns(self) -> dict[str, Column]:
+        return {name: self.plan.columns[name] for name in self.plan.inputs}
 
-    def predict(self, cells: pd.DataFrame, formats: Mapping[str, Column]) -> Predictions:
-        plan, (inputs, bad_cells) = self.plan, parse_cells(cells, formats)
+    def predict(self, cells: Cells, conventions: Conventions) -> Predictions:
+        """Return a prediction for every row. `conventions` knows the source's earlier batches."""
+        plan, parsing = self.plan, self.input_columns
+        if absent := [repr(name) for name in plan.inputs if name not in cells.frame]:
+            raise UserError(f"The model needs {some(absent, 10)}, which the table lacks.")
+        inputs, bad_cells = parse_cells(cells, parsing, conventions.formats(cells, parsing))
         rows = self.typical(1) if inputs.empty else inputs  # libraries refuse to predict for none
         table = dict(with_derived(rows, plan.derive).items())
         y_score = self.ensemble.scores(table, self.task)
         target_kind = plan.columns[plan.target].kind
         columns = self.task.prediction_columns(y_score, self.threshold, target_kind)
-        warnings = [*bad_cells, *novelties(table, self.profiles, self.pairs)]
+        odd = odd_rows(cells, inputs, parsing, self.ensemble.vectorizer.levels)
+        warnings = [*odd, *bad_cells, *novelties(table, self.profiles, self.pairs)]
         if self.intervals:
             bounds = self.intervals.around(y_score, table)
             columns["lower"], columns["upper"] = map(without_noise, bounds)
@@ -85,7 +88,7 @@ class Predictor:
                 warnings += [NegativePrediction(row, plan.target) for row in below]
         if inputs.empty:
             columns, warnings = {name: each[:0] for name, each in columns.items()}, []
-        return Predictions(cells.get(plan.id), inputs, columns, warnings)
+        return Predictions(cells.frame.get(plan.id), inputs, columns, warnings)
 
     def scores(self, table: pd.DataFrame) -> Array:
         """Return `y_score` for a table whose inputs are already typed."""
@@ -118,7 +121,7 @@ class Predictor:
             options = [each.typical, *each.examples()]
             cells[name] = [options[row * position % len(options)] for row in range(n_rows)]
         columns = {n: self.plan.columns[n].model_copy(update={"format": None}) for n in cells}
-        return parse_cells(pd.DataFrame(cells, dtype="str"), columns)[0]
+        return parse_cells(Cells(pd.DataFrame(cells, dtype="str")), columns, {})[0]
 
 
 def build_predictor(

@@ -13,6 +13,7 @@ from fairfit.preparation.expressions import Expression
 from fairfit.preparation.identifiers import content_columns, distinct_rows, find_identifiers
 from fairfit.preparation.leaks import find_classification_leaks, find_regression_leaks
 from fairfit.preparation.plan import Plan, sources_of, with_derived
+from fairfit.tables.kinds import MAX_LEVELS
 from fairfit.tables.profiles import kind_of
 from fairfit.tables.schema import Column, Kind, Seen
 from fairfit.tasks import make_task
@@ -74,7 +75,7 @@ def clean_table(
         features=features,
         derive=[each for each in settings.derive if each.name in needed],
         inputs=inputs,
-        columns={name: _for_parsing(each) for name, each in columns.items() if name in parsed},
+        columns={n: _for_parsing(each, table[n]) for n, each in columns.items() if n in parsed},
         headerless_columns=list(columns) if headerless else [],
     )
     filtered_on = Expression(settings.filter, "clean.filter").columns if settings.filter else []
@@ -101,14 +102,16 @@ def _require_features(features: Mapping[str, Kind], exclusions: Mapping[str, Exc
         )
 
 
-def _for_parsing(column: Column) -> Column:
+def _for_parsing(column: Column, values: pd.Series) -> Column:
     """Return only what parsing needs, so that the model does not change with a rule."""
+    # With its rare levels too: left out, 250.1 would be taken for a spelling of 250.10.
+    levels = values.dropna().unique() if column.seen.levels else []
     seen = Seen(
         range=column.seen.range if column.kind == "date" else None,
         sizes=column.seen.sizes,
-        levels=column.seen.levels,
+        levels=sorted(levels) if column.kind == "category" and len(levels) <= MAX_LEVELS else [],
     )
-    return Column(**column.model_dump(include={"kind", "format", "missing", "order"}), seen=seen)
+    return Column(**column.parsing, seen=seen)
 
 
 def _check_derived(table: pd.DataFrame, params: Params) -> None:

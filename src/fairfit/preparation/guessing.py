@@ -1,5 +1,6 @@
 """Guessing the params and the schema of a table, around the settings that the user gave."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -8,18 +9,21 @@ import pandas as pd
 
 from fairfit.config.documents import Section, checked
 from fairfit.config.params import Decision, Params
-from fairfit.errors import UserError, require_columns
+from fairfit.errors import UserError, require_columns, some
+from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.preparation.cleaning import CleanResult, clean_table
 from fairfit.preparation.grouping import row_groups
 from fairfit.preparation.identifiers import ranked_identifiers
 from fairfit.preparation.keys import choose_key
-from fairfit.preparation.sensitive import propose_sensitive
+from fairfit.preparation.sensitive import propose_sensitive, require_few_subgroups, subgroup_labels
 from fairfit.preparation.splitting import SplitResult, balanced_seed, split_rows
 from fairfit.tables.cells import with_columns
-from fairfit.tables.drafting import spike, with_seen
 from fairfit.tables.labels import fold
+from fairfit.tables.notes import MixedUnits
 from fairfit.tables.numbers import MISSING
+from fairfit.tables.reading import TypedTable
 from fairfit.tables.schema import Column
+from fairfit.tables.seen import spike, with_seen
 from fairfit.tasks import guess_type
 
 _RARE_POSITIVES = 0.2  # below this share, the default threshold finds few of them
@@ -52,28 +56,29 @@ def _set(section: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in section.items() if value is not None}
 
 
-def guess_settings(table: pd.DataFrame, columns: Mapping[str, Column], given: Params) -> Guesses:
+def guess_settings(typed: TypedTable, given: Params) -> Guesses:
     """Fill in what `given` leaves unset. It refuses whatever `clean` or `split` would."""
-    params = _with_real_names(given, list(table))
+    table, columns = typed.table, typed.columns
+    params = _allowing_for(_with_real_names(given, list(table)), typed)
     target = params.task.target
     require_columns([target], table.columns, "task.target")
+    _require_usable_target(params, typed)
     if markers := _missing_markers(table[target]):
         columns = {**columns, target: columns[target].model_copy(update={"missing": markers})}
         table = with_columns(table, {target: table[target].mask(table[target].isin(markers))})
     columns = {name: with_seen(column, table[name]) for name, column in columns.items()}
-    if (kind := columns[target].kind) in ("date", "text"):
-        raise UserError(f"The target {target!r} holds {kind}s. It must hold numbers or classes.")
 
     params = _with_roles(params, table, columns)
     rows, cleaned = clean_table(table, columns, params)
-    require_columns(params.bias_check.sensitive, rows.columns, "bias_check.sensitive")
+    _require_checkable(rows, params)
     plan, positive_share = cleaned.plan, None
     if params.split.method == "stable":
         seed = balanced_seed(row_groups(rows, plan, params.split), params.split)
         params = _replace(params, split=_fill(params.split, seed=seed))
     if plan.task.has_threshold:
         positive_share = float(plan.y(rows).mean())
-        params = _replace(params, task=_replace(params.task, positive=plan.classes[1]))
+        if positive_share * len(rows) >= MIN_ROWS_IN_GIT:  # else it is the default, the rarer class
+            params = _replace(params, task=_replace(params.task, positive=plan.classes[1]))
         if positive_share < _RARE_POSITIVES:
             params = _replace(params, train=_fill(params.train, decision=Decision(best="f1")))
     numbers = [name for name, column in columns.items() if column.kind == "number"]
@@ -86,6 +91,36 @@ def guess_settings(table: pd.DataFrame, columns: Mapping[str, Column], given: Pa
         sensitive_is_guessed="sensitive" not in given.bias_check.model_fields_set,
         spikes={name: value for name in numbers if (value := spike(table[name])) is not None},
     )
+
+
+def _require_usable_target(params: Params, typed: TypedTable) -> None:
+    target = params.task.target
+    if (kind := typed.columns[target].kind) in ("date", "text"):
+        raise UserError(f"The target {target!r} holds {kind}s. It must hold numbers or classes.")
+    for note in typed.notes:
+        if isinstance(note, MixedUnits) and note.column == target and params.task.type == "auto":
+            raise UserError(
+                f"The target {target!r} mixes the units {some(note.units)}. Convert it to one of"
+                " them. If its values are classes, say that the task is classification."
+            )
+
+
+def _allowing_for(params: Params, typed: TypedTable) -> Params:
+    """Return the params with room for the malformed rows that the table is known to have."""
+    share = len(typed.malformed) / (len(typed.table) + len(typed.malformed))
+    if share <= params.validation.max_bad_rows:
+        return params
+    allowed = math.ceil(100 * share + 1) / 100
+    return _replace(params, validation=_fill(params.validation, max_bad_rows=allowed))
+
+
+def _require_checkable(rows: pd.DataFrame, params: Params) -> None:
+    sensitive = params.bias_check.sensitive
+    require_columns(sensitive, rows.columns, "bias_check.sensitive")
+    if params.task.target in sensitive:
+        raise UserError("bias_check.sensitive may not name the target.")
+    for name in sensitive:
+        require_few_subgroups(name, subgroup_labels(rows[name]))
 
 
 def _with_roles(params: Params, table: pd.DataFrame, columns: Mapping[str, Column]) -> Params:

@@ -47,6 +47,10 @@ def propose_sensitive(table: pd.DataFrame, target: str) -> list[str]:
     return [n for n in named if 1 < len(set(subgroup_labels(table[n]))) <= _MAX_PROPOSED_SUBGROUPS]
 
 
+def require_few_subgroups(name: str, labels: Array) -> None:
+    limits.refuse_past(limits.GROUPS, len(set(labels)), f"Groups in the sensitive column {name!r}")
+
+
 def subgroup_labels(values: pd.Series) -> Array:
     """Return each row's subgroup label.
 

@@ -22,12 +22,13 @@ from fairfit.project.tools import dvc, dvc_repo, dvc_root, git, git_root
 from fairfit.report.guesses import describe_guesses
 from fairfit.report.reading import describe_ingest
 from fairfit.report.rendering import render
+from fairfit.tables.ingestion import read_cells
 from fairfit.tables.notes import Note
-from fairfit.tables.reading import read_typed
+from fairfit.tables.readers.sources import is_url
+from fairfit.tables.reading import type_cells
 from fairfit.tables.results import IngestResult
 from fairfit.tables.schema import Column
 from fairfit.tables.schema_file import schema_text
-from fairfit.tables.sources import is_url
 from fairfit.tables.writing import save_table
 
 _RAW = Path("data/raw")
@@ -98,13 +99,15 @@ def init(
         ingest = Ingest(source=source.kept, **reading.model_dump())
         given = options.params(ingest, test and _test_name(data, test))
         notes: list[Note] = []
-        table, columns = read_typed(source.given, reading, notes)
-        guesses = guess_settings(table, columns, given)
+        typed = type_cells(read_cells(source.given, reading, notes), reading)
+        guesses = guess_settings(typed, given)
         files |= _settings_files(guesses.params, guesses.columns)
         originals = [each for each in (data, test) if each and source.copy]
         ending = _write(files, source, originals, remote, _track_in_process)
     lines = [
-        describe_ingest(IngestResult(len(table), table.shape[1], False, notes)),
+        describe_ingest(
+            IngestResult(len(typed.table), len(typed.columns), [], notes + typed.all_notes())
+        ),
         *describe_guesses(guesses),
         "These guesses are in params.yaml and schema.yaml: look them over.",
     ]

@@ -20,7 +20,7 @@ from fairfit.preparation.splitting import SplitIndices
 from fairfit.project.requirements import is_pinned_to_another
 from fairfit.project.staleness import changes_since_lock
 from fairfit.project.tools import dvc, dvc_repo, fairfit, git, git_file, git_root
-from fairfit.tables.sources import is_url
+from fairfit.tables.readers.sources import is_url
 from fairfit.terminal import say
 
 WORKSPACE = "workspace"

@@ -54,7 +54,8 @@ def _classification_charts(run: RunResults, details: ClassificationDetails) -> I
     precision = [Series(label, "line", c.recall, c.precision) for label, c in curves.items()]
     yield chart("Precision against recall", "recall", "precision", [floor, *precision])
 
-    deciles = run.evaluation.deciles
+    if not (deciles := run.evaluation.deciles):
+        return
     score = "predicted probability" if run.plan.task.has_threshold else "confidence"
     points = Series("", "marked", [d.predicted for d in deciles], [d.actual for d in deciles])
     yield chart("Calibration", score, "observed frequency", [diagonal, points])

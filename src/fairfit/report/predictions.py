@@ -12,6 +12,7 @@ from fairfit.metrics import METRICS
 from fairfit.predictor.drift import FileSummary
 from fairfit.predictor.novelty import (
     NegativePrediction,
+    OddRow,
     OutOfRange,
     RowWarning,
     UnexpectedMissing,
@@ -23,8 +24,15 @@ from fairfit.predictor.reasons import Reason
 from fairfit.tables.labels import as_label
 from fairfit.tables.parsing import BadCell
 from fairfit.tables.profiles import as_day
+from fairfit.tables.rows import Role
 from fairfit.wording import cell, count, figure, percent
 
+_ODD_ROWS = {
+    Role.BLANK: "the row is blank",
+    Role.HEADER: "the row repeats the header",
+    Role.NOTE: "the row looks like a note",
+    Role.TOTAL: "the row looks like a total",
+}
 _MAX_SENTENCES = 4
 _MAX_VALUE_CHARACTERS = 40
 
@@ -36,6 +44,8 @@ def warning_column(n_rows: int, warnings: Iterable[RowWarning]) -> Array:
         by_row[each.row].setdefault(each.column, each)
     texts = np.full(n_rows, "", object)
     for row, by_column in by_row.items():
+        if isinstance(odd := by_column.get(""), OddRow) and odd.role != Role.TOTAL:
+            by_column = {"": odd}  # its cells are beside the point
         missing = [name for name, each in by_column.items() if isinstance(each, UnexpectedMissing)]
         others = [name for name in by_column if name not in missing]
         sentences = [_describe_warning(by_column[name]) for name in others[:_MAX_SENTENCES]]
@@ -58,6 +68,8 @@ def _describe_missing(names: list[str]) -> str:
 
 def _describe_warning(warning: RowWarning) -> str:
     match warning:
+        case OddRow(_, role, fault):
+            return _ODD_ROWS.get(role, fault)
         case BadCell(_, column, value, reason):
             return f"{column}: {value[:_MAX_VALUE_CHARACTERS]!r} {reason}, so it counts as blank"
         case OutOfRange(_, column, value, span):

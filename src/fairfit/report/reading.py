@@ -2,23 +2,26 @@
 
 from fairfit.errors import some
 from fairfit.tables.notes import (
-    BlankLines,
     ColumnAdded,
     ColumnRemoved,
+    Decoded,
     ExtraColumns,
-    FooterLines,
     KindChanged,
     MalformedRows,
+    MixedUnits,
     NewLevels,
+    NonDataRows,
     Note,
     OutOfRange,
-    RepeatedHeaders,
     TitleLines,
     UnitChanged,
     UnparsedCells,
+    UnversionedUrl,
 )
 from fairfit.tables.results import IngestResult, ValidateResult
 from fairfit.wording import count
+
+_NON_DATA = {"blank": "blank row", "header": "repeated header", "note": "note", "total": "total"}
 
 
 def describe_note(note: Note) -> str:
@@ -26,24 +29,35 @@ def describe_note(note: Note) -> str:
     match note:
         case TitleLines(file, total):
             return f"{file}: left out {count(total, 'line')} of titles or units."
-        case BlankLines(file, total):
-            return f"{file}: left out {count(total, 'blank line')}."
-        case RepeatedHeaders(file, total):
-            return f"{file}: left out {count(total, 'repeated header')}."
-        case FooterLines(file, lines):
-            return f"{file}: left out a total or notes under the table (line {some(lines)})."
+        case Decoded(file, encoding, words):
+            such_as = f", as in {some(list(map(repr, words)))}" if words else ""
+            return f"{file} is read as {encoding}{such_as}. If that is wrong, set `encoding`."
+        case UnversionedUrl():
+            return (
+                "The server sends no ETag, so DVC may not notice when this table changes. To fetch"
+                " it again, run: dvc repro --force"
+            )
+        case NonDataRows(file, role, lines, total):
+            where = _listed(list(map(str, lines)), total)
+            return f"{file}: left out {count(total, _NON_DATA[role])} (line {where})."
+        case MixedUnits(column, units):
+            return (
+                f"{column!r} mixes the units {some(units)}, so it is a category. To use it as a"
+                " number, convert it to one of them."
+            )
         case MalformedRows(rows, total):
             examples = [f"{row.file} line {row.line} {row.reason}" for row in rows]
             return f"Rows left out: {_listed(examples, total)}."
-        case UnparsedCells(cells, total):
-            examples = [f"line {c.line}, {c.column}: {c.value!r} {c.reason}" for c in cells]
-            return f"Cells that cannot be read: {_listed(examples, total)}."
+        case UnparsedCells(column, cells, total):
+            examples = [f"{c.file} line {c.line}: {c.value[:40]!r} {c.reason}" for c in cells]
+            unread = f"{count(total, 'cell')} that cannot be read"
+            return f"{column!r} has {unread}, taken as blank: {_listed(examples, total)}."
         case NewLevels(column, levels, total):
             return f"{column!r} has new values: {_listed(list(map(repr, levels)), total)}."
         case OutOfRange(column, outside, seen, now):
             return (
-                f"{column!r} now runs from {' to '.join(now)}: "
-                f"{count(outside)} outside {' to '.join(seen)}."
+                f"{column!r} runs from {' to '.join(now)}: "
+                f"{count(outside)} outside its usual {' to '.join(seen)}."
             )
         case ExtraColumns(columns):
             names = some(list(map(repr, columns)))
@@ -65,7 +79,7 @@ def describe_ingest(ingested: IngestResult) -> str:
 
 def describe_validation(validated: ValidateResult) -> str:
     size = f"Accepted {validated.n_rows - validated.n_rejected:,} of {count(validated.n_rows)}."
-    return "\n".join([size, *map(describe_note, validated.notes[:10])])
+    return "\n".join([size, *map(describe_note, validated.notes[:20])])
 
 
 def describe_rejections(validated: ValidateResult, listed_in: str | None) -> str:

@@ -1,11 +1,11 @@
 """Predicting for a file of any size, a batch at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
 
+import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
 from fairfit.config.params import Reading
 from fairfit.errors import UserError, some
 from fairfit.predictor.drift import FileSummary
@@ -13,11 +13,12 @@ from fairfit.preparation.plan import Plan
 from fairfit.report.predictions import describe_file
 from fairfit.report.reading import describe_note
 from fairfit.serving.model import Model
-from fairfit.tables.cells import Cells, with_columns
-from fairfit.tables.header import NoHeaderError
+from fairfit.tables.cells import Cells
+from fairfit.tables.conventions import Conventions
 from fairfit.tables.ingestion import stream_cells
 from fairfit.tables.notes import Note
-from fairfit.tables.schema import Column
+from fairfit.tables.readers.header import NoHeaderError
+from fairfit.tables.rows import Role
 
 
 class FilePredictions:
@@ -30,14 +31,14 @@ class FilePredictions:
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
         predictor = self._model.predictor
-        formats: Mapping[str, Column] | None = None
+        conventions = Conventions(self._reading)
         for cells in self._cells(predictor.plan):
-            formats = predictor.input_formats(cells, self._reading, formats)
-            predictions = predictor.predict(cells.frame, formats)
+            predictions = predictor.predict(cells, conventions)
             batch = self._model.to_frame(predictions, self._reasons)
-            if cells.faulty.any():
-                batch = _blank_malformed(batch, cells.faulty)
-            self._summary.add(predictions.inputs, int((batch["warning"] != "").sum()))
+            is_case = ~np.isin(np.arange(len(batch)), predictions.rows_of_role(*Role))
+            self._summary.add(
+                predictions.inputs[is_case], len(batch), (batch["warning"] != "").sum()
+            )
             yield batch.reset_index(drop=True)
         if not self._summary.n_rows:
             raise UserError(f"{self._source} has a header but no rows.")
@@ -67,16 +68,6 @@ class FilePredictions:
             if set(plan.inputs) <= set(first.frame):
                 return chain([first], batches)
         raise refusal
-
-
-def _blank_malformed(batch: pd.DataFrame, malformed: Array) -> pd.DataFrame:
-    """Return the batch with only a warning in each row whose cells cannot be told apart."""
-    whole = [name for name, dtype in batch.dtypes.items() if dtype.kind in "ib"]
-    batch = with_columns(batch, batch[whole].convert_dtypes())
-    batch.loc[malformed] = None
-    faults = [f"line {line} {fault}" for _, line, fault in batch.index[malformed]]
-    batch.loc[malformed, "warning"] = faults
-    return batch
 
 
 def as_submission(predictions: pd.DataFrame, plan: Plan) -> pd.DataFrame:

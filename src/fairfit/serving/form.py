@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from fairfit.errors import UserError
 from fairfit.predictor.predictor import Predictor
 from fairfit.predictor.reasons import reasons_for
 from fairfit.report.charts import Bar, bars
@@ -65,6 +66,8 @@ def first_entries(predictor: Predictor) -> dict[str, str]:
 
 
 def answer_to(model: Model, entered: Mapping[str, str]) -> Answer:
+    if not any(map(str.strip, entered.values())):
+        raise UserError("Fill in at least one field.")
     predictor, predictions = (
         model.predictor,
         model.predictions_for(pd.DataFrame([entered], dtype="str")),

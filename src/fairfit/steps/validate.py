@@ -44,15 +44,19 @@ def validate(
     checks: "DataFrameSchema | None",
     params: Params,
 ) -> tuple[pd.DataFrame, pd.DataFrame, ValidateResult]:
-    """Return the typed rows that meet the schema and the checks, and the faults of the others."""
-    found = validate_cells(Cells(cells, ingested.semicolons), schema, params.ingest, checks)
+    """Return the typed rows that meet the schema and the checks, and a list of all faults."""
+    found = validate_cells(Cells(cells, ingested.semicolon_files), schema, params.ingest, checks)
     kinds = [faults for _, faults in found.rejected.groupby(["column", "reason"], sort=False)]
     commonest = [
         Rejection(n_rows=len(faults), **faults.head(1).to_dict("records")[0])
         for faults in sorted(kinds, key=len, reverse=True)[:_SHOWN_REJECTIONS]
     ]
-    result = ValidateResult(len(cells), len(cells) - len(found.table), commonest, found.notes)
-    return found.table, found.rejected, result
+    n_rows = len(found.table) + found.n_rejected
+    blanked = found.blanked.assign(
+        reason=[f"{each}, so it counts as blank" for each in found.blanked["reason"]]
+    )
+    faults = pd.concat([found.rejected, blanked], ignore_index=True)
+    return found.table, faults, ValidateResult(n_rows, found.n_rejected, commonest, found.notes)
 
 
 def require_few_rejected(result: ValidateResult, params: Params, listed_in: str | None) -> None:

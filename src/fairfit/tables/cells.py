@@ -1,10 +1,10 @@
 """Cells: a table's values before they are parsed. They are text, unless their source has types."""
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,11 @@ from fairfit.errors import UserError
 from fairfit.tables import numbers
 from fairfit.tables.labels import as_label, by_value, column_names, name_key
 
+# Two faults of a line that is not a row. Any other says how a row is malformed.
+EMPTY_LINE = "is empty"
+REPEATED_HEADER = "repeats the header"
+
+_ORIGIN = ["_file", "_line", "_fault"]
 _BATCH_BYTES = 80_000_000
 _CELL_BYTES = 50  # a cell's overhead, beside its text
 _MIN_WIDTH = 30  # narrower tables are batched as if this wide
@@ -31,19 +36,28 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Cells:
-    """Unparsed rows, indexed by file, line and fault: why the row is malformed, or blank."""
+    """Unparsed rows. Those of a source are indexed by file, line and fault, which is mostly ""."""
 
     frame: pd.DataFrame
-    semicolons: bool = False  # in such files, 1.234 may well mean 1234
+    semicolon_files: Sequence[str] = ()  # in such files, 1.234 may well mean 1234
 
-    @property
-    def faulty(self) -> Array:
-        """Return a mask of the malformed rows."""
-        return np.asarray(self.frame.index.get_level_values("_fault") != "")
+    def with_frame(self, frame: pd.DataFrame) -> Self:
+        return replace(self, frame=frame)
 
-    def sound(self) -> "Cells":
-        """Return the cells without the malformed rows."""
-        return Cells(self.frame[~self.faulty], self.semicolons) if self.faulty.any() else self
+    def files(self) -> tuple[Array, list[str]]:
+        """Return each row's file as a position in a list of names, and that list."""
+        return self._level("_file")
+
+    def faults(self) -> tuple[Array, list[str]]:
+        """Return each row's fault as a position in a list of faults, and that list."""
+        return self._level("_fault")
+
+    def _level(self, name: str) -> tuple[Array, list[str]]:
+        index = self.frame.index
+        if index.names != _ORIGIN:
+            return np.zeros(len(index), np.intp), [""]
+        position = _ORIGIN.index(name)
+        return index.codes[position].astype(np.intp), index.levels[position].tolist()
 
 
 def with_names(frame: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
@@ -123,9 +137,8 @@ def _column_cells(column: pd.Series) -> pd.Series:
         return column.astype(np.float32)  # which is parsed so that 0.1 stays 0.1
     if column.dtype.kind in _TYPED_KINDS:
         return column
-    if pd.api.types.infer_dtype(values) in ("datetime", "datetime64"):
-        # As text, a midnight would lose its time zone.
-        return pd.to_datetime(column.astype(object), utc=True).dt.tz_localize(None)
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.start_time
     return as_text(column)
 
 
@@ -150,9 +163,7 @@ def in_batches(records: Iterator[Record], width: int) -> Iterator[list[Record]]:
 
 def origin(name: str, lines: list[int], faults: list[str]) -> pd.MultiIndex:
     """Return the index of a frame of cells: each row's file, line and fault."""
-    return pd.MultiIndex.from_arrays(
-        [[name] * len(lines), lines, faults], names=["_file", "_line", "_fault"]
-    )
+    return pd.MultiIndex.from_arrays([[name] * len(lines), lines, faults], names=_ORIGIN)
 
 
 def as_cell(value: Any) -> str:

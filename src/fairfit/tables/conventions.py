@@ -1,125 +1,229 @@
-"""Inferring the decimal mark and date order of one file. The next file may differ."""
+"""Each file's decimal mark and date order: what it proves, or else what the schema says."""
 
-import math
-from collections.abc import Mapping
-from statistics import median
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairfit.arrays import sample_rows
-from fairfit.config.params import DateOrder, DecimalMark, Reading
+from fairfit.arrays import Array
+from fairfit.config.params import Reading
 from fairfit.errors import UserError
-from fairfit.tables import dates, numbers
 from fairfit.tables.cells import Cells
-from fairfit.tables.schema import Column
+from fairfit.tables.kinds import guess_column
+from fairfit.tables.schema import Column, Kind
 
-_DATE_SAMPLE = 5000
-# The decimal mark is inferred from two samples of the cells that hold a point or a comma.
-_SEARCHED_CELLS, _UNAMBIGUOUS_SAMPLE = 200_000, 30
-_EARLY_CELLS, _EARLY_SAMPLE = 5000, 70
+_FIRST_ROWS = 2000  # of each file. The rest are searched only where these prove nothing.
+_STRAY_SHARE = 0.05  # so few cells against so many may be mistakes, and not a convention
+_MAX_STRAYS = 2
 
 
-def with_formats(
-    cells: Cells, columns: Mapping[str, Column], reading: Reading
-) -> dict[str, Column]:
-    """Return the columns, each with the decimal mark or date order that its cells use."""
-    dtypes = cells.frame.dtypes.to_dict()
-    strings = {
-        name: pa.array(cells.frame[name].array)
-        for name, column in columns.items()
-        if column.kind in ("number", "date") and isinstance(dtypes[name], pd.StringDtype)
-    }
-    number_texts = {
-        n: _decimal_examples(text) for n, text in strings.items() if columns[n].kind == "number"
-    }
-    date_texts = {
-        n: _sample_unique(text, _DATE_SAMPLE)
-        for n, text in strings.items()
-        if columns[n].kind == "date"
-    }
-    marks = {name: numbers.infer_decimal_mark(texts) for name, texts in number_texts.items()}
-    orders = {name: dates.infer_date_orders(texts) for name, texts in date_texts.items()}
-    file_mark = reading.decimal or _only({mark for mark in marks.values() if mark})
-    file_order = reading.dates or _only(set().union(*orders.values()))
+@dataclass(frozen=True)
+class _Question:
+    setting: str
+    kind: Kind
+    relevant: str  # each of these is a regular expression over a cell
+    proofs: dict[str, str]
+    ambiguous: str
+    beyond_doubt: str  # no slip of the finger makes such a cell
+    default: str | None
+    doubt: str
 
-    formats: dict[str, str | None] = {}
-    for name, texts in number_texts.items():
-        formats[name] = marks[name]
-        if not marks[name] and (ambiguous := list(filter(numbers.is_ambiguous, texts))):
-            formats[name] = file_mark or _guess_decimal_mark(
-                name, ambiguous, columns[name], cells.semicolons
-            )
-    for name, texts in date_texts.items():
-        ambiguous = [text for text in texts if dates.is_ambiguous(text)]
-        formats[name] = _date_order(
-            name, ambiguous, orders[name], file_order, columns[name], reading
+
+def _mark_proof(decimal: str, thousands: str) -> str:
+    fraction = rf"^(\D*\d[\d{thousands}'\s]*|[-+(]?)[{decimal}]\d+($|[^\d.,]|[.,](\D|$))"
+    return rf"{fraction}|^\D*[1-9]\d{{0,2}}([{thousands}]\d{{2,3}})+[{thousands}]\d{{3}}($|\D)"
+
+
+def _date(first: str, second: str) -> str:
+    return rf"^\D*({first})[-/.]({second})[-/.]\d\d"
+
+
+_MONTH, _NO_MONTH = "0?[1-9]|1[0-2]", r"1[3-9]|2\d|3[01]"
+_DECIMAL = _Question(
+    "decimal",
+    "number",
+    relevant="[.,]",
+    proofs={"point": _mark_proof(".", ","), "comma": _mark_proof(",", ".")},
+    ambiguous=r"^\D*[1-9]\d{0,2}[.,]\d{3}($|[^\d.,eE]|[eE][a-zA-Z])",
+    beyond_doubt=r"[.,]\d+[.,]\d",
+    default="point",
+    doubt="the mark in {} may be for decimals or for thousands",
+)
+_DATES = _Question(
+    "dates",
+    "date",
+    relevant=_date(r"\d\d?", r"\d\d?"),
+    proofs={"day-first": _date(_NO_MONTH, _MONTH), "month-first": _date(_MONTH, _NO_MONTH)},
+    ambiguous="|".join(
+        _date(f"0?{month}", "|".join(f"0?{day}" for day in range(1, 13) if day != month))
+        for month in range(1, 13)
+    ),
+    beyond_doubt="^$",
+    default=None,
+    doubt="dates such as {} may have the day or the month first",
+)
+
+
+class _Votes:
+    """What the cells of one column in one file show."""
+
+    def __init__(self) -> None:
+        self.proofs: dict[str, int] = defaultdict(int)
+        self.n_ambiguous, self.example, self.beyond_doubt = 0, "", False
+
+    @property
+    def proven(self) -> list[str]:
+        """The conventions that more than a few stray cells show, the commonest first."""
+        least = _STRAY_SHARE * sum(self.proofs.values())
+        found = [name for name, n_cells in self.proofs.items() if n_cells > least]
+        return sorted(found, key=lambda name: -self.proofs[name])
+
+    @property
+    def is_firm(self) -> bool:
+        n_proofs = sum(self.proofs.values())
+        outnumbered = n_proofs <= min(_MAX_STRAYS, _STRAY_SHARE * self.n_ambiguous)
+        return self.beyond_doubt or not outnumbered
+
+
+class Conventions:
+    """Decides each file's conventions once, as the batches of one source come."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._answers = [
+            _Answers(each, getattr(reading, each.setting)) for each in (_DECIMAL, _DATES)
+        ]
+
+    def formats(self, cells: Cells, columns: Mapping[str, Column]) -> dict[str, dict[str, str]]:
+        """Return, by column and by file, the format of the text that needs one."""
+        return {
+            name: by_file
+            for answers in self._answers
+            for name, by_file in answers.decide(cells, columns).items()
+        }
+
+    def recorded(self, columns: Mapping[str, Column]) -> dict[str, Column]:
+        """Return the columns with the formats that a schema should replay."""
+        formats = {n: f for each in self._answers for n, f in each.to_record(columns).items()}
+        return {
+            name: column.model_copy(update={"format": formats[name]}) if name in formats else column
+            for name, column in columns.items()
+        }
+
+
+class _Answers:
+    def __init__(self, question: _Question, setting: str | None) -> None:
+        self._question, self._setting = question, setting
+        self._votes: dict[str, dict[str, _Votes]] = defaultdict(lambda: defaultdict(_Votes))
+        self._decided: dict[str, dict[str, str]] = defaultdict(dict)  # by column, then by file
+
+    def decide(self, cells: Cells, columns: Mapping[str, Column]) -> dict[str, dict[str, str]]:
+        own = {name: each for name, each in columns.items() if each.kind == self._question.kind}
+        texts = [n for n, dtype in cells.frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
+        relied_on = {(f, n) for f, by in self._votes.items() for n in by if by[n].n_ambiguous}
+        self._count(cells, [name for name in texts if name in own])
+        if any(not each.is_firm for by_name in self._votes.values() for each in by_name.values()):
+            # Columns that the caller does not read can prove the file's convention too.
+            others = [n for n in texts if n not in columns]
+            kinds = {name: guess_column(cells.frame[name]).kind for name in others}
+            self._count(cells, [name for name in others if kinds[name] == self._question.kind])
+        usual = _only(each.format for each in own.values() if each.format in self._question.proofs)
+        for file, by_name in self._votes.items():
+            for name in (name for name in by_name if name in own):
+                schema = own[name].format if own[name].format in self._question.proofs else usual
+                answer = self._answer(file, name, schema, cells)
+                if (file, name) in relied_on and answer != self._decided[name].get(file):
+                    raise self._refusal(file, name)  # the earlier rows were read the other way
+                if answer:
+                    self._decided[name][file] = answer
+        return self._decided
+
+    def to_record(self, columns: Mapping[str, Column]) -> dict[str, str | None]:
+        own = [name for name, each in columns.items() if each.kind == self._question.kind]
+        by_column = {
+            name: set(by_file.values()) for name, by_file in self._decided.items() if by_file
+        }
+        if any(len(each) > 1 for each in by_column.values()):
+            return dict.fromkeys(own)  # the files differ, so none may lend its way to another
+        usual = _only(each for found in by_column.values() for each in found)
+        formats = {name: _only(by_column.get(name, ())) or usual for name in own}
+        return {name: each for name, each in formats.items() if each}
+
+    def _answer(self, file: str, name: str, schema: str | None, cells: Cells) -> str | None:
+        votes, is_semicolon = self._votes[file][name], file in cells.semicolon_files
+        if len(votes.proven) > 1 and self._question.default is None:
+            return self._setting or self._refuse(file, name, "its dates come in both orders")
+        if votes.proven and votes.is_firm:
+            return votes.proven[0]
+        alike = [each for each in self._votes if (each in cells.semicolon_files) == is_semicolon]
+        stated = self._setting or self._proven_by([file], firmly=True)
+        assumed = schema or self._proven_by(alike, firmly=True)
+        default = None if is_semicolon else self._question.default
+        if votes.proven and not self._setting:
+            if (stated or assumed or default or votes.proven[0]) != votes.proven[0]:
+                raise self._refusal(file, name)
+            return votes.proven[0]
+        answer = stated or assumed or self._proven_by([file], firmly=False) or default
+        return answer or (self._refuse(file, name) if votes.n_ambiguous else None)
+
+    def _proven_by(self, files: list[str], firmly: bool) -> str | None:
+        votes = (each for file in files for each in self._votes[file].values())
+        return _only(
+            each.proven[0] for each in votes if each.proven and (each.is_firm or not firmly)
         )
-    return {
-        name: column.model_copy(update={"format": formats[name]}) if formats.get(name) else column
-        for name, column in columns.items()
-    }
 
+    def _refuse(self, file: str, name: str, cause: str = "") -> str:
+        raise self._refusal(file, name, cause)
 
-def _only(found: set[str]) -> str | None:
-    return next(iter(found)) if len(found) == 1 else None
-
-
-def _sample_unique(text: pa.Array, most: int) -> list[str]:
-    values = pc.unique(text).drop_null()
-    found: list[str] = values.take(sample_rows(len(values), most)).to_pylist()
-    return found
-
-
-def _decimal_examples(text: pa.Array) -> list[str]:
-    """Return a sample of the cells that hold a point or a comma."""
-    text = text.filter(pc.match_substring_regex(text, "[.,]"))[:_SEARCHED_CELLS]
-    # A cell that does not end in three digits shows the mark, so look far for those.
-    unambiguous = text.filter(pc.invert(pc.match_substring_regex(text, r"[.,]\d{3}\D*$")))
-    early = _sample_unique(text[:_EARLY_CELLS], _EARLY_SAMPLE)
-    return _sample_unique(unambiguous, _UNAMBIGUOUS_SAMPLE) + early
-
-
-def _guess_decimal_mark(
-    name: str, ambiguous: list[str], column: Column, semicolons: bool
-) -> DecimalMark:
-    """Return the mark for ambiguous numbers: first by the column's typical magnitude, if known."""
-    if column.seen.sizes:
-        typical = column.seen.sizes[1]
-
-        def distance(mark: DecimalMark) -> float:
-            size = median(abs(numbers.parse_number(text, mark)) for text in ambiguous)
-            return abs(math.log(size / typical))
-
-        return "point" if distance("point") <= distance("comma") else "comma"
-    if not semicolons:
-        return "point"
-    if column.format == "point" or column.format == "comma":
-        return column.format
-    raise UserError(
-        f"Column {name!r}: the mark in {ambiguous[0]} may be for decimals or for thousands. "
-        "Set `decimal` (--decimal) to point or comma."
-    )
-
-
-def _date_order(
-    name: str,
-    ambiguous: list[str],
-    inferred: set[DateOrder],
-    file_order: str | None,
-    column: Column,
-    reading: Reading,
-) -> str | None:
-    """Return the column's date order, or None if it needs none. Raise if it is ambiguous."""
-    order = _only(set(inferred)) or (reading.dates if inferred else file_order or column.format)
-    if order is None and (ambiguous or inferred):
-        cause = (
-            "some dates have the day first and some the month"
-            if inferred
-            else f"dates such as {ambiguous[0]} may have the day or the month first"
+    def _refusal(self, file: str, name: str, cause: str = "") -> UserError:
+        question = self._question
+        cause = cause or question.doubt.format(self._votes[file][name].example)
+        return UserError(
+            f"{f'{file}, column' if file else 'Column'} {name!r}: {cause}. Set"
+            f" `{question.setting}` (--{question.setting}) to {' or '.join(question.proofs)}."
         )
-        raise UserError(
-            f"Column {name!r}: {cause}. Set `dates` (--dates) to day-first or month-first."
-        )
-    return order if ambiguous or inferred else None
+
+    def _count(self, cells: Cells, names: list[str]) -> None:
+        if not names:
+            return
+        codes, files = cells.files()
+        early = np.ones(len(codes), bool)
+        if len(codes) > _FIRST_ROWS:
+            early = pd.Series(codes).groupby(codes).cumcount().to_numpy() < _FIRST_ROWS
+        for name in names:
+            text = pa.array(cells.frame[name].array)
+            self._tally(name, text.filter(early), codes[early], files)
+            if not early.all():
+                firm = [
+                    name in (by := self._votes[f]) and by[name].proven and by[name].is_firm
+                    for f in files
+                ]
+                late = ~early & ~np.array([bool(each) for each in firm])[codes]
+                self._tally(name, text.filter(late), codes[late], files)
+
+    def _tally(self, name: str, text: pa.Array, codes: Array, files: list[str]) -> None:
+        def matching(pattern: str) -> Array:
+            return np.asarray(pc.match_substring_regex(text, pattern).fill_null(False))
+
+        question = self._question
+        if not (relevant := matching(question.relevant)).any():
+            return
+        text, codes = text.filter(relevant), codes[relevant]
+        ambiguous, beyond_doubt = matching(question.ambiguous), matching(question.beyond_doubt)
+        proofs = {option: matching(proof) & ~ambiguous for option, proof in question.proofs.items()}
+        for code, rows in pd.Series(codes).groupby(codes).indices.items():
+            votes = self._votes[files[code]][name]
+            for option, proves in proofs.items():
+                votes.proofs[option] += int(proves[rows].sum())
+                votes.beyond_doubt |= bool((proves[rows] & beyond_doubt[rows]).any())
+            if len(unclear := rows[ambiguous[rows]]):
+                votes.n_ambiguous += len(unclear)
+                votes.example = votes.example or text[unclear[0]].as_py()
+
+
+def _only(found: Iterable[str | None]) -> str | None:
+    distinct = set(found)
+    return distinct.pop() if len(distinct) == 1 else None

@@ -11,10 +11,12 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH_NUMBERS = {
     name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
 }
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:.*)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:.*)?|\d{8}T\d{4}.*")
+_ZONED = re.compile(r"[:T]\d[\d:.]*\s*([ap]m\s*)?(z|utc|gmt|[+-]\d\d(:?\d\d)?)$", re.I)
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+")
 _TIME = re.compile(
-    r"[\s,t:]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|gmt|\+00:?00)?$"
+    r"[\s,t:]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?"
+    r"\s*(?:z|utc|gmt)?(?:([+-]\d\d):?(\d\d))?$"
 )
 _PATTERNS = [
     re.compile(pattern)
@@ -26,13 +28,15 @@ _PATTERNS = [
         r"(?P<name>[a-z]{3,9})[-/. ]+(?P<day>\d\d?)(st|nd|rd|th)?[-/, ]+(?P<year>\d{4}|\d\d)",
         r"(?P<year>\d{4})[-/. ](?P<name>[a-z]{3,9})[-/. ](?P<day>\d\d?)",
         r"(?P<name>[a-z]{3,9})[- ](?P<year>\d{4})",
+        r"(?P<year>(19|20)\d\d)[- ]?q(?P<quarter>[1-4])",
     )
 ]
 
 _MAX_CHARACTERS = 60
-_CENTURY = 100
+CENTURY = 100
+EARLIEST_YEAR = 1950
+_UNIX_EPOCH = datetime(1970, 1, 1)
 _MAX_YEARS_AHEAD = 15  # a two-digit year further in the future is read as 19xx
-_STRAY_SHARE = 0.05  # of the unambiguous dates; an order needs more than this
 
 
 class _Parts(NamedTuple):
@@ -40,13 +44,17 @@ class _Parts(NamedTuple):
     month: int
     day: int
     clock: tuple[int, int, int]
+    offset: timedelta
 
 
 def _split_date(text: str, order: DateOrder) -> _Parts | None:
-    text, clock = _WEEKDAY.sub("", text.strip().lower()), (0, 0, 0)
+    text, clock, offset = _WEEKDAY.sub("", text.strip().lower()), (0, 0, 0), timedelta()
     if time := _TIME.search(text):
-        hour = int(time[1]) % 12 + 12 * (time[4] == "pm") if time[4] else int(time[1])
-        text, clock = text[: time.start()], (hour, int(time[2]), int(time[3] or 0))
+        hour, minute, second, half, zone_hours, zone_minutes = time.groups()
+        hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+        text, clock = text[: time.start()], (hours, int(minute), int(second or 0))
+        if zone_hours:
+            offset = timedelta(hours=int(zone_hours), minutes=int(zone_hours[0] + zone_minutes))
     match = next(filter(None, (pattern.fullmatch(text) for pattern in _PATTERNS)), None)
     if not match:
         return None
@@ -54,65 +62,59 @@ def _split_date(text: str, order: DateOrder) -> _Parts | None:
     if "first" in found:
         day, month = ("first", "second") if order == "day-first" else ("second", "first")
         found |= {"day": found[day], "month": found[month]}
+    if "quarter" in found:
+        found["month"] = 3 * int(found["quarter"]) - 2
     number = _MONTH_NUMBERS.get(found["name"], 0) if "name" in found else int(found["month"])
-    return _Parts(int(found["year"]), number, int(found.get("day", 1)), clock)
+    return _Parts(int(found["year"]), number, int(found.get("day", 1)), clock, offset)
 
 
-def parse_date(text: str, order: DateOrder, near_year: int = 2000) -> datetime | None:
-    """Return the date, or None. A two-digit year is put within 50 years of `near_year`."""
+def parse_date(
+    text: str, order: DateOrder, earliest_year: int = EARLIEST_YEAR, utc: bool = False
+) -> datetime | None:
+    """Return the date, or None. A time with a zone is converted to UTC, or read off the clock."""
     try:
         if _ISO.fullmatch(text) and not text.lower().endswith(("m", "utc", "gmt")):
             moment = datetime.fromisoformat(text)
-            return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+            return (moment.astimezone(UTC) if utc and moment.tzinfo else moment).replace(
+                tzinfo=None
+            )
         if len(text) > _MAX_CHARACTERS or not (parts := _split_date(text, order)):
             return None
         year = parts.year
-        if year < _CENTURY:
-            earliest = near_year - _CENTURY // 2
-            year = earliest + (year - earliest) % _CENTURY
-        return datetime(year, parts.month, parts.day, *parts.clock)
+        if year < CENTURY:
+            year = earliest_year + (year - earliest_year) % CENTURY
+        return datetime(year, parts.month, parts.day, *parts.clock) - parts.offset * utc
     except (ValueError, OverflowError):
         return None
 
 
 def from_number(text: str) -> datetime | None:
-    """Return the date for 20240131 or for a spreadsheet's serial day such as 45322, or None."""
+    """Return the date for 20240131, a spreadsheet's serial day or Unix time, or None."""
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
-    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
-    return parse_date("-".join(compact.groups()), "day-first") if compact else None
+    if re.fullmatch(r"\d{9,10}(\.\d+)?", text):
+        return _UNIX_EPOCH + timedelta(seconds=float(text))
+    if re.fullmatch(r"\d{12,13}", text):
+        return _UNIX_EPOCH + timedelta(milliseconds=int(text))
+    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?", text)
+    return compact and parse_date("{}-{}-{}T{}:{}:{}".format(*compact.groups("00")), "day-first")
 
 
 def is_date(text: str) -> bool:
     return bool(parse_date(text, "day-first") or parse_date(text, "month-first"))
 
 
-def infer_date_orders(texts: Iterable[str]) -> set[DateOrder]:
-    """Return the orders that unambiguous dates, such as 31/01/2024, show."""
-    votes: dict[DateOrder, int] = {"day-first": 0, "month-first": 0}
-    for text in texts:
-        readable = [order for order in votes if parse_date(text, order)]
-        if len(readable) == 1:
-            votes[readable[0]] += 1
-    # A few cells against many are errors, not a second format.
-    return {order for order, number in votes.items() if number > _STRAY_SHARE * sum(votes.values())}
+def has_zone(text: str) -> bool:
+    return bool(_ZONED.search(text))
 
 
-def is_ambiguous(text: str) -> bool:
-    """Return whether the text is one date day-first and another month-first."""
-    readings = {parse_date(text, "day-first"), parse_date(text, "month-first")}
-    return len(readings - {None}) == 2
-
-
-def middle_year(texts: Iterable[str]) -> int:
-    """Return the `near_year` that gives two-digit years the shortest span, not far ahead."""
+def guess_earliest_year(texts: Iterable[str]) -> int | None:
+    """Return the start of the century around the shortest span of the two-digit years, if any."""
     found = (_split_date(text, "day-first") for text in texts if len(text) <= _MAX_CHARACTERS)
-    years = sorted({parts.year for parts in found if parts and parts.year < _CENTURY})
+    years = sorted({parts.year for parts in found if parts and parts.year < CENTURY})
     if not years:
-        return 2000
-    gap, last = max(
-        (after - year, year)
-        for year, after in zip(years, [*years[1:], years[0] + _CENTURY], strict=True)
-    )
+        return None
+    following = [*years[1:], years[0] + CENTURY]
+    gap, last = max((after - year, year) for year, after in zip(years, following, strict=True))
     last += 2000 if 2000 + last <= date.today().year + _MAX_YEARS_AHEAD else 1900
-    return last - (_CENTURY - gap) // 2
+    return last - (CENTURY - gap) // 2 - CENTURY // 2

@@ -17,6 +17,10 @@ HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East 
 _MAX_PLAIN_INTEGER = 1e16  # from here on, Python writes a float with an exponent
 _NUMERAL = re.compile(r"-?\d{1,15}([.,]\d+)?")
 
+_TIME_OF_DAY = re.compile(
+    r"(?:0 days )?(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d*[1-9])?)\.?0*)?(?: ?([ap])\.?m\.?)?", re.I
+)
+
 TRUE_FALSE = {"true": 1, "false": 0}  # only these make a column boolean
 BOOLEAN_WORDS = TRUE_FALSE | {"yes": 1, "no": 0}  # accepted in a column known to be boolean
 # Interchangeable as the labels of a yes-or-no category.
@@ -33,6 +37,15 @@ def fold(text: str) -> str:
     return tidy(text).translate(HALF_WIDTH).casefold()
 
 
+def as_time_of_day(text: str) -> str | None:
+    """Return 9:30, 09:30:00 and 9:30 AM as 09:30, and None for what is not a time."""
+    if not (match := _TIME_OF_DAY.fullmatch(text)):
+        return None
+    hour, minute, second, half = match.groups()
+    hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+    return f"{hours:02}:{minute}" + (f":{second}" if second and float(second) else "")
+
+
 def as_label(value: Any) -> str:
     """Return a value as a person would write it: 3 for 3.0, a date without its midnight."""
     if (
@@ -41,7 +54,7 @@ def as_label(value: Any) -> str:
         and abs(float(value)) < _MAX_PLAIN_INTEGER
     ):
         return str(int(value))
-    if isinstance(value, datetime) and value.time() == time():
+    if isinstance(value, datetime) and value.time() == time() and value.tzinfo is None:
         return value.date().isoformat()
     return str(value)
 
@@ -88,6 +101,10 @@ class Spellings:
         numerals = ((self._as_numeral(label), label) for label in self._positions)
         return {number: label for number, label in numerals if number is not None}
 
+    @cached_property
+    def _times(self) -> dict[str | None, str]:
+        return {time: label for label in self._positions if (time := as_time_of_day(label))}
+
     def _as_numeral(self, text: str) -> float | None:
         text = self._synonyms.get(text.casefold(), text)
         return float(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else None
@@ -96,8 +113,12 @@ class Spellings:
         """Return the known label that the text stands for, or None."""
         if text in self._positions:
             return text
-        # A spreadsheet turns the code 020 into 20, and a data frame turns it into 20.0.
-        return self._folded.get(fold(text)) or self._numeric.get(self._as_numeral(text))
+        return (
+            self._folded.get(fold(text))
+            # A spreadsheet turns the code 020 into 20, and a data frame turns it into 20.0.
+            or self._numeric.get(self._as_numeral(text))
+            or self._times.get(as_time_of_day(text))
+        )
 
     def positions(self, cells: pd.Series, blank: int, unknown: int) -> Array:
         """Return each cell's position among the known labels, or else `blank` or `unknown`."""

@@ -16,30 +16,40 @@ class TitleLines:
 
 
 @dataclass(frozen=True)
-class BlankLines:
-    """Blank lines among the rows, which were skipped."""
+class Decoded:
+    """A file that is not UTF-8, with some of its words that depend on the encoding."""
 
     file: str
-    total: int
-    kind: Literal["blank_lines"] = "blank_lines"
+    encoding: str
+    examples: list[str]
+    kind: Literal["decoded"] = "decoded"
 
 
 @dataclass(frozen=True)
-class RepeatedHeaders:
-    """Copies of the header among the rows, which were skipped."""
+class UnversionedUrl:
+    """A URL whose server gives DVC nothing by which to notice that its table has changed."""
 
-    file: str
-    total: int
-    kind: Literal["repeated_headers"] = "repeated_headers"
+    kind: Literal["unversioned_url"] = "unversioned_url"
 
 
 @dataclass(frozen=True)
-class FooterLines:
-    """Totals or footnotes under the table, which were skipped."""
+class NonDataRows:
+    """Rows of one file that hold no case, and were left out."""
 
     file: str
-    lines: list[int]
-    kind: Literal["footer_lines"] = "footer_lines"
+    role: str  # the name of a `Role`, in lower case
+    lines: list[int]  # the first few
+    total: int
+    kind: Literal["non_data_rows"] = "non_data_rows"
+
+
+@dataclass(frozen=True)
+class MixedUnits:
+    """A column of numbers in several units, none of them the usual one, which stays a category."""
+
+    column: str
+    units: list[str]
+    kind: Literal["mixed_units"] = "mixed_units"
 
 
 @dataclass(frozen=True)
@@ -64,16 +74,17 @@ class MalformedRows:
 class CellExample:
     """One of the `UnparsedCells`."""
 
+    file: str
     line: int
-    column: str
     value: str
     reason: str
 
 
 @dataclass(frozen=True)
 class UnparsedCells:
-    """Cells that do not parse as their column's kind, and became missing values."""
+    """Cells of one column that do not parse as its kind, and became missing values."""
 
+    column: str
     examples: list[CellExample]
     total: int
     kind: Literal["unparsed_cells"] = "unparsed_cells"
@@ -145,9 +156,10 @@ class UnitChanged:
 
 Note: TypeAlias = (
     TitleLines
-    | BlankLines
-    | RepeatedHeaders
-    | FooterLines
+    | Decoded
+    | UnversionedUrl
+    | NonDataRows
+    | MixedUnits
     | MalformedRows
     | UnparsedCells
     | NewLevels

@@ -9,7 +9,7 @@ from fairfit.tables.notes import Note
 class IngestResult:
     n_rows: int
     n_columns: int
-    semicolons: bool
+    semicolon_files: list[str]
     notes: list[Note]
     md5: str | None = None  # of the saved cells, by which dvc.lock knows this version of the data
 
@@ -28,7 +28,7 @@ class Rejection:
 
 @dataclass(frozen=True)
 class ValidateResult:
-    n_rows: int
+    n_rows: int  # without blank rows, notes and totals
     n_rejected: int
     commonest_rejections: list[Rejection]
     notes: list[Note]

@@ -12,10 +12,12 @@ from fairfit.config.params import DateOrder, DecimalMark
 from fairfit.errors import UserError
 from fairfit.files import load_text
 from fairfit.tables.dates import is_date
-from fairfit.tables.numbers import is_number
+from fairfit.tables.numbers import Unit, is_number
 
-FORMAT = 1
+FORMAT = 2
 _UNIT_FACTOR = 5  # square feet to square metres is 11; ordinary drift is far less
+_PARSING = ["kind", "format", "unit", "percent", "utc", "earliest_year", "missing", "order"]
+
 Kind = Literal["number", "boolean", "date", "category", "text"]
 
 
@@ -43,8 +45,13 @@ class Column(Section):
     """A column's kind, how to parse it, and the rules that its values must meet."""
 
     kind: Kind
-    format: DateOrder | DecimalMark | None = None
+    format: DateOrder | DecimalMark | Literal["time"] | None = None
+    unit: str | None = None
+    percent: Literal["fraction", "points"] = "fraction"  # 35% is 0.35, or 35
+    utc: bool = False  # times with a zone are converted; otherwise they are read off the clock
+    earliest_year: int | None = None  # that two digits can stand for
     missing: list[str] = []
+    unparsed: Literal["reject", "blank"] = "reject"
     order: list[str] = []
     min: str | None = None
     max: str | None = None
@@ -52,6 +59,11 @@ class Column(Section):
     required: bool = False
     unique: bool = False
     seen: Seen = Field(default_factory=Seen)
+
+    @property
+    def parsing(self) -> dict[str, Any]:
+        """The settings that say what a cell means."""
+        return {name: getattr(self, name) for name in _PARSING}
 
     @property
     def has_rules(self) -> bool:
@@ -63,6 +75,8 @@ class Column(Section):
         for bound in filter(None, [self.min, self.max]):
             if not fits(bound):
                 raise ValueError(f"{bound!r} cannot be the min or max of a {self.kind} column.")
+        if self.unit and not Unit.parse(self.unit):
+            raise ValueError(f"{self.unit!r} cannot be a unit. Write it as it stands in the cells.")
         if self.order and self.kind != "category":
             raise ValueError("only a category can have an order.")
         return self
@@ -81,7 +95,21 @@ def parse_schema(text: str, source: str = "schema.yaml") -> Schema:
     version = given.get("format", "") if isinstance(given, dict) else ""
     if str(version).isdecimal() and int(version) > FORMAT:
         raise UserError(f"{source} has format {version}, and this fairfit reads {FORMAT}. Upgrade.")
-    return checked(Schema, given, source)
+    schema = checked(Schema, given, source)
+    return _migrated(schema) if schema.format < FORMAT else schema
+
+
+def _migrated(schema: Schema) -> Schema:
+    """Return a schema of format 1 with the settings that read its table as they always did."""
+    settings: dict[str, dict[str, object]] = {
+        "number": {"percent": "points"},
+        "date": {"utc": True},
+    }
+    columns = {
+        name: column.model_copy(update=settings.get(column.kind))
+        for name, column in schema.columns.items()
+    }
+    return Schema(columns=columns)
 
 
 def load_schema(path: str | Path = "schema.yaml") -> Schema:

@@ -2,26 +2,33 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from fairfit.config.params import Ingest
-from fairfit.tables.conventions import with_formats
-from fairfit.tables.drafting import typed_table, with_seen
+from fairfit.tables.cells import as_text
 from fairfit.tables.ingestion import read_cells
+from fairfit.tables.kinds import guess_column
 from fairfit.tables.notes import ColumnAdded, ColumnRemoved, KindChanged, Note, UnitChanged
-from fairfit.tables.parsing import parse_column
+from fairfit.tables.reading import type_cells
 from fairfit.tables.schema import FORMAT, Column, parse_schema, rescaled
+from fairfit.tables.seen import with_seen
 
-_MAX_UNPARSED_SHARE = 0.5  # from here on, redrafting infers a column's kind again
+_MAX_UNPARSED = 4  # cells for each that parses. With more, redrafting guesses the column again.
+_DRAFTED = ("format", "unit", "seen")  # are renewed, where any other key keeps the user's value
 _TEMPLATE = f"""\
 # The contract that every version of the data must meet. Edit it, and keep it in git.
 #   kind     number, boolean, date, category or text
-#   format   day-first or month-first; for numbers the decimal mark, point or comma
+#   format   day-first or month-first; for numbers the decimal mark, point or comma.
+#            It holds for a file that does not prove its own.
+#   unit     what a number is counted in, such as $ or sqft. 35% is 0.35.
+#   unparsed blank, to keep the row of a cell that cannot be read
 #   missing  more values that mean "no value", such as [-200]
 #   order    a category's levels from low to high
 # Rules that you add set aside the rows that break them:
@@ -38,6 +45,7 @@ def schema_text(columns: Mapping[str, Column], earlier: str = _TEMPLATE) -> str:
     yaml = YAML()
     yaml.width, yaml.preserve_quotes = 4096, True
     document = yaml.load(earlier)
+    document["format"] = FORMAT
     entries = document["columns"] = document["columns"] or CommentedMap()
     keys = {str(key): key for key in entries}
     for name in keys.keys() - columns.keys():
@@ -46,8 +54,11 @@ def schema_text(columns: Mapping[str, Column], earlier: str = _TEMPLATE) -> str:
         entry = entries.setdefault(keys.get(name, _quote_if_needed(name)), CommentedMap())
         if entry.get("kind") != column.kind:
             entry.clear()
-        for key, value in column.model_dump(exclude_defaults=True).items():
-            if key in ("format", "seen") or key not in entry:
+        settings = column.model_dump(exclude_defaults=True)
+        for key in set(_DRAFTED) - settings.keys():
+            entry.pop(key, None)
+        for key, value in settings.items():
+            if key in _DRAFTED or key not in entry:
                 entry[key] = _flow_style(value)
     text = io.StringIO()
     yaml.dump(document, text)
@@ -74,21 +85,37 @@ def _quote_if_needed(text: str) -> str:
 def redraft(earlier: str, reading: Ingest) -> tuple[str, list[Note]]:
     """Return the schema's text updated for the current data, and notes on what changed."""
     old = parse_schema(earlier).columns
-    cells = read_cells(reading.source, reading, [], old).sound()
+    cells = read_cells(reading.source, reading, [], old)
     present = {name: column for name, column in old.items() if name in cells.frame}
+    typed = type_cells(cells, reading, present)
+    unparsed = Counter(cell.column for cell in typed.bad)
     kept = {
         name: column
-        for name, column in with_formats(cells, present, reading).items()
-        if parse_column(cells.frame[name], column)[1].mean() < _MAX_UNPARSED_SHARE
+        for name, column in present.items()
+        if column.seen.blank < 1 and unparsed[name] <= _MAX_UNPARSED * typed.table[name].count()
     }
-    table, columns, _ = typed_table(cells, reading, kept)
+    typed = typed if kept == present else type_cells(cells, reading, kept)
+    drafted = {
+        name: with_seen(
+            _without_needless_settings(column, typed.cells.frame[name]), typed.table[name]
+        )
+        for name, column in typed.columns.items()
+    }
     changes: list[Note] = [ColumnRemoved(name) for name in old if name not in present]
-    changes += [ColumnAdded(name, columns[name].kind) for name in columns if name not in old]
+    changes += [ColumnAdded(name, drafted[name].kind) for name in drafted if name not in old]
     changes += [
-        KindChanged(name, old[name].kind, columns[name].kind)
+        KindChanged(name, old[name].kind, drafted[name].kind)
         for name in present
-        if name not in kept
+        if old[name].kind != drafted[name].kind
     ]
-    drafted = {name: with_seen(column, table[name]) for name, column in columns.items()}
     changes += [UnitChanged(name) for name in rescaled(old, drafted)]
-    return schema_text(drafted, earlier), changes
+    return schema_text(drafted, earlier), changes + list(typed.unparsed_notes(typed.bad))
+
+
+def _without_needless_settings(column: Column, cells: pd.Series) -> Column:
+    """A schema of format 1 gives these to every column. They stay where they change a value."""
+    if column.percent == "points" and not as_text(cells).str.contains("%", regex=False).any():
+        return column.model_copy(update={"percent": "fraction"})
+    if column.utc and not guess_column(cells).utc:
+        return column.model_copy(update={"utc": False})
+    return column

@@ -10,7 +10,7 @@ from fairfit import limits
 from fairfit.errors import UserError
 from fairfit.tables.cells import Record, as_cell, in_batches, origin
 from fairfit.tables.labels import column_names
-from fairfit.tables.text_files import read_lines
+from fairfit.tables.readers.text_files import read_lines
 
 
 def json_frames(text: IO[str], name: str) -> Iterator[pd.DataFrame]:

@@ -11,7 +11,7 @@ from fairfit import limits
 from fairfit.config.params import Reading
 from fairfit.errors import UserError
 from fairfit.tables.cells import Record
-from fairfit.tables.text_files import read_lines
+from fairfit.tables.readers.text_files import read_lines
 
 SEPARATORS = ["\t", ";", "|", ","]  # the first wins a tie, as cells often hold commas
 _HEAD_CHARACTERS = 2_000_000
