@@ -45,3 +45,16 @@ def test_a_model_is_taken_as_it_is_or_from_its_file(priced):
 def test_bad_input_is_a_user_error(arguments, message):
     with pytest.raises(UserError, match=message):
         fairfit.audit(SCORED, "outcome", **arguments)
+
+
+def test_a_score_that_equals_a_float32_threshold_is_positive():
+    table = SCORED.assign(score=np.float32(np.where(SCORED["outcome"] == "leaves", 0.3, 0.1)))
+    found = fairfit.audit(table, "outcome", prediction="score", threshold=table["score"].max())
+    assert found.metrics["recall"]["value"] == 1
+
+
+def test_it_says_when_the_weights_are_absent():
+    options = {"task": {"weight": "score"}, "train": {"model": "linear"}}
+    model = fairfit.fit(SCORED, "outcome", **options).model
+    assert "not weighted" in repr(fairfit.audit(customers(200), "outcome", model=model))
+    assert "not weighted" not in repr(fairfit.audit(SCORED, "outcome", model=model))

@@ -7,6 +7,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.inspection import partial_dependence
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from support import customers, houses
@@ -125,3 +126,22 @@ def test_a_grid_may_set_one_key_of_a_section():
         FairfitRegressor(train={"folds": 2}), {"train__model": ["baseline", "linear"]}, cv=2
     )
     assert search.fit(X, Y).best_estimator_.train == {"folds": 2, "model": "linear"}
+
+
+@pytest.mark.parametrize("labels", [("churn", "stay"), ("stay", "churn"), (10, 9)])
+def test_priors_follow_the_sorted_labels(labels):
+    x, y = X[["area"]], np.where(Y.quantile(0.7) < Y, *labels)
+    model = GaussianNB(priors=[0.9, 0.1])
+    found = FairfitClassifier(train={"model": model}).fit(x, y).predict_proba(x)
+    np.testing.assert_allclose(found, model.fit(x, y).predict_proba(x), atol=1e-4)
+
+
+def test_a_masked_target_is_blank():
+    y = np.ma.masked_equal(np.where(np.arange(300) % 10, Y, -9e9), -9e9)
+    assert FairfitRegressor(train=LINEAR).fit(X, y).score(X, Y) > 0.7
+
+
+def test_a_column_of_new_levels_is_warned_of():
+    fitted = FairfitRegressor(train=LINEAR).fit(X, Y)
+    with pytest.warns(UserWarning, match="Most values of town"):
+        fitted.predict(X.assign(town="Elm"))

@@ -198,3 +198,26 @@ print([(was, now) for was, now in zip(before, state()) if was != now])
 def test_bad_input_is_a_user_error(arguments, message):
     with pytest.raises(UserError, match=message):
         fairfit.fit(**{"frame": houses(50), "target": "price"} | arguments)
+
+
+def test_numbers_of_the_dtype_category_are_labels():
+    table = houses(300)
+    table["town"] = pd.Categorical(table["town"].map({"Birch": 1, "Ash": 2, "Cedar": 3}))
+    coded, named = (
+        fairfit.fit(t, "price", train={"model": "linear"}) for t in (table, houses(300))
+    )
+    assert coded.metrics["evaluate"]["test"] == pytest.approx(named.metrics["evaluate"]["test"])
+
+
+def test_names_that_differ_only_in_spaces_are_refused():
+    with pytest.raises(fairfit.UserError, match="same name"):
+        fairfit.fit(houses(300).rename(columns={"rooms": "area "}), "price")
+
+
+@pytest.mark.parametrize(
+    ("classes", "positive"),
+    [((1, 0), "1"), (("Yes", "No"), "Yes"), ((True, False), "True"), ((1, -1), "1"), ((1, 2), "2")],
+)
+def test_yes_is_the_positive_class_however_common(classes, positive):
+    run = fairfit.fit(customers(200, classes), "outcome", train={"model": "baseline"})
+    assert run.results.plan.classes[1] == positive

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fairfit.api.arguments import SOURCE, column_name, plain
@@ -86,6 +87,9 @@ def audit(
     if not (model is None or isinstance(model, Model)):
         model = load(model)
     settings = {"sensitive": sensitive, "tolerance": tolerance, "criteria": criteria}
+    cells = with_index_columns(reread(frame, model.predictor.plan.columns if model else {}))
+    if isinstance(threshold, float | np.floating) and _is_float32(cells, prediction):
+        threshold = float(str(np.float32(threshold)))  # as the scores are read: 0.3, not 0.30000001
     request = audit_request(
         column_name(target, "target"),
         None if prediction is None else column_name(prediction, "prediction"),
@@ -96,5 +100,9 @@ def audit(
         {name: plain(value, name) for name, value in settings.items()},
     )
     reading = checked(Reading, {"dates": dates, "decimal": decimal}, "fairfit.audit")
-    cells = frame_cells(with_index_columns(reread(frame, request.known_columns)), SOURCE)
-    return Audit(run_audit(cells, reading, [], request))
+    return Audit(run_audit(frame_cells(cells, SOURCE), reading, [], request))
+
+
+def _is_float32(frame: pd.DataFrame, name: object) -> bool:
+    narrow = [n for n, dtype in frame.dtypes.items() if dtype.name.lower() == "float32"]
+    return str(name) in narrow

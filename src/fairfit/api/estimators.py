@@ -1,6 +1,7 @@
 """`fairfit.fit` as scikit-learn estimators."""
 
 import warnings
+from collections import Counter
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,8 @@ from fairfit import limits
 from fairfit.api.fitting import fit
 from fairfit.arrays import Array
 from fairfit.errors import UserError, some, user_errors
-from fairfit.report.predictions import describe_bad_cells
+from fairfit.predictor.novelty import UnseenLevel
+from fairfit.report.predictions import describe_bad_cells, describe_unseen_columns
 from fairfit.report.summary import guessed_identifiers
 from fairfit.tables.labels import column_names
 from fairfit.tables.parsing import BadCell
@@ -24,6 +26,8 @@ Section = dict[str, Any] | None
 
 
 class _Fairfit(BaseEstimator):  # type: ignore[misc]
+    _task_type: str
+
     def __init__(
         self,
         *,
@@ -59,7 +63,7 @@ class _Fairfit(BaseEstimator):  # type: ignore[misc]
         target = _add_column(frame, "y", y)
         sections = {name: value or {} for name, value in self.get_params(deep=False).items()}
         with user_errors(TypeError, "Each param is a section of params.yaml, and takes a dict"):
-            sections["task"] = {**self._task(frame[target]), **sections["task"]}
+            sections["task"] = {"type": self._task_type, **sections["task"]}
             if sample_weight is not None:
                 name = _add_column(frame, "sample_weight", sample_weight)
                 sections["task"] = {**sections["task"], "weight": name}
@@ -70,11 +74,8 @@ class _Fairfit(BaseEstimator):  # type: ignore[misc]
         # cross_val_score and its like discard `run_`, where these would be read.
         for sentence in guessed_identifiers(self.run_.results, sections["task"].get("id")):
             warnings.warn(sentence, stacklevel=2)
-        self._after_fit(np.ravel(y))
+        self._after_fit(frame[target].to_numpy() if np.ma.isMaskedArray(y) else np.ravel(y))
         return self
-
-    def _task(self, y: pd.Series) -> dict[str, Any]:
-        raise NotImplementedError
 
     def _after_fit(self, y: Array) -> None:
         pass
@@ -97,6 +98,9 @@ class _Fairfit(BaseEstimator):  # type: ignore[misc]
         predictions = self.run_.model.predictions_for(self._frame(X, reset=False))
         if unread := [each for each in predictions.warnings if isinstance(each, BadCell)]:
             warnings.warn(describe_bad_cells(unread), stacklevel=3)
+        unseen = Counter(w.column for w in predictions.warnings if isinstance(w, UnseenLevel))
+        if names := [name for name, n in unseen.items() if n > len(predictions.inputs) / 2]:
+            warnings.warn(describe_unseen_columns(names), stacklevel=3)
         return predictions.columns
 
 
@@ -111,6 +115,7 @@ def _with(section: Any, keys: list[str], value: Any) -> Any:
 def _add_column(frame: pd.DataFrame, stem: str, values: Any) -> str:
     """Add the values by position, under a name that no column has, and return that name."""
     with user_errors((TypeError, ValueError), f"{stem} does not fit"):
+        values = pd.Series(values.ravel()) if np.ma.isMaskedArray(values) else values
         values = values.array if isinstance(values, pd.Series) else column_or_1d(values, warn=True)
     if len(values) != len(frame):
         raise UserError(f"X has {len(frame):,} rows, and {stem} has {len(values):,}.")
@@ -122,8 +127,7 @@ def _add_column(frame: pd.DataFrame, stem: str, values: Any) -> str:
 class FairfitRegressor(RegressorMixin, _Fairfit):  # type: ignore[misc]
     """A regressor whose params are sections of params.yaml: `train={"model": "boosting"}`."""
 
-    def _task(self, y: pd.Series) -> dict[str, Any]:
-        return {"type": Regression.type}
+    _task_type = Regression.type
 
     def predict(self, X: Any) -> Array:
         return np.asarray(self._predictions(X)["prediction"])
@@ -135,10 +139,7 @@ class FairfitClassifier(ClassifierMixin, _Fairfit):  # type: ignore[misc]
     `predict` uses the threshold of `train.decision`, which need not be one half.
     """
 
-    def _task(self, y: pd.Series) -> dict[str, Any]:
-        # scikit-learn's scorers and params take 1 for the positive class, however common it is.
-        has_one = set(y.dropna().unique()) in ({0, 1}, {-1, 1})
-        return {"type": Classification.type, "positive": 1 if has_one else None}
+    _task_type = Classification.type
 
     def _after_fit(self, y: Array) -> None:
         with user_errors(TypeError, "The labels of y cannot be sorted"):

@@ -2,6 +2,7 @@
 
 import threading
 import warnings
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from fairfit.api.arguments import SOURCE, params_of
 from fairfit.api.run import Run
 from fairfit.config.params import Params
+from fairfit.errors import UserError, some
 from fairfit.evaluation.outcome_tables import outcomes_from_table
 from fairfit.preparation.guessing import guess_settings
 from fairfit.report.results import RunResults
@@ -24,10 +26,11 @@ from fairfit.steps.train import train
 from fairfit.steps.validate import require_few_rejected, validate
 from fairfit.tables.cells import with_index_columns
 from fairfit.tables.ingestion import frame_cells
+from fairfit.tables.labels import as_label, column_names, tidy
 from fairfit.tables.originals import original_of
 from fairfit.tables.reading import TypedTable, type_cells
 from fairfit.tables.results import IngestResult
-from fairfit.tables.schema import Schema
+from fairfit.tables.schema import Column, Schema
 
 # A fit sets thread limits and warning filters for a while, and these belong to the process. Two
 # threads that each set and restored them would leave them changed. One fit uses all cores anyway.
@@ -48,8 +51,11 @@ def fit(frame: pd.DataFrame, target: str, **sections: dict[str, Any] | None) -> 
 
 
 def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
-    cells = frame_cells(with_index_columns(frame), SOURCE)
-    guesses = guess_settings(_as_first_read(type_cells(cells, given.ingest), frame), given)
+    whole = with_index_columns(frame)
+    _require_distinct_names(list(whole.columns))
+    cells = frame_cells(whole, SOURCE)
+    typed = type_cells(cells, given.ingest, _declared_categories(whole))
+    guesses = guess_settings(_as_first_read(typed, frame), given)
     params, schema = guesses.params, Schema(columns=guesses.columns)
 
     ingested = IngestResult(len(cells.frame), cells.frame.shape[1], semicolon_files=[], notes=[])
@@ -86,6 +92,22 @@ def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
         frame.iloc[positions],
         tables.test,
     )
+
+
+def _require_distinct_names(names: list[str]) -> None:
+    """Such columns could be told apart only by position, which may differ at prediction."""
+    counts = Counter(map(tidy, names))
+    if alike := [repr(name) for name in names if tidy(name) and counts[tidy(name)] > 1]:
+        raise UserError(f"The columns {some(alike)} have the same name. Rename one.")
+
+
+def _declared_categories(frame: pd.DataFrame) -> dict[str, Column]:
+    """Return the columns of numbers to which the caller gave the dtype `category`."""
+    return {
+        name: Column(kind="category", order=[*map(as_label, dtype.categories)] * dtype.ordered)
+        for name, dtype in zip(column_names(list(frame.columns)), frame.dtypes, strict=True)
+        if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
+    }
 
 
 def _as_first_read(typed: TypedTable, frame: pd.DataFrame) -> TypedTable:

@@ -92,6 +92,7 @@ class AuditResult:
     n_incomplete: int
     clustered_by: str | None
     cutoff: Cutoff | None
+    absent_weight: str | None  # the model's weight column, where the table lacks it
 
 
 def run_audit(
@@ -127,6 +128,7 @@ def run_audit(
         if read.threshold is not None:
             cutoff = Cutoff(subject.name, read.threshold, read.task.classes[1])
 
+    weight = predictor.plan.weight if predictor else None
     rank = get_args(Response).index
     metrics = [each for each in scored.task.metrics if rank(each.response) <= rank(scored.response)]
     return AuditResult(
@@ -139,6 +141,7 @@ def run_audit(
         n_incomplete=len(whole) - len(table),
         clustered_by=key if key and not table[key].dropna().is_unique else None,
         cutoff=cutoff,
+        absent_weight=None if weight in table else weight,
     )
 
 

@@ -53,12 +53,22 @@ def fit_vocabulary(texts: pd.Series, with_char_ngrams: bool, masked: list[str]) 
     """Return the n-grams that occur twice or more: others teach nothing, and may be private."""
     distinct = texts.dropna().unique()
     documents = _tokenize(distinct[:: 1 + len(distinct) // _FITTED_TEXTS], masked)
-    word_ngrams = Counter(chain.from_iterable(set(_word_ngrams(words)) for words in documents))
+    word_ngrams = _document_frequencies(documents)
     char_ngrams: Counter[str] = Counter()
     for word in set(chain.from_iterable(documents)) if with_char_ngrams else ():
         for ngram in set(_char_ngrams(word)):
             char_ngrams[ngram] += word_ngrams[word]
     return Vocabulary(_commonest(word_ngrams), _commonest(char_ngrams), masked)
+
+
+def _document_frequencies(documents: list[list[str]]) -> dict[str, int]:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    if not any(documents):
+        return {}
+    vectorizer = CountVectorizer(analyzer=_word_ngrams, binary=True)
+    frequencies = vectorizer.fit_transform(documents).sum(axis=0).A1.tolist()
+    return {ngram: frequencies[column] for ngram, column in vectorizer.vocabulary_.items()}
 
 
 def _tokenize(texts: Iterable[str], masked: list[str]) -> list[list[str]]:

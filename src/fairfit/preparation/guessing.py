@@ -18,13 +18,14 @@ from fairfit.preparation.keys import choose_key
 from fairfit.preparation.sensitive import propose_sensitive, require_few_subgroups, subgroup_labels
 from fairfit.preparation.splitting import SplitResult, balanced_seed, split_rows
 from fairfit.tables.cells import with_columns
-from fairfit.tables.labels import fold
+from fairfit.tables.labels import Spellings, fold, labels_of
 from fairfit.tables.notes import MixedUnits
 from fairfit.tables.numbers import MISSING
 from fairfit.tables.reading import TypedTable
 from fairfit.tables.schema import Column
 from fairfit.tables.seen import spike, with_seen
 from fairfit.tasks import guess_type
+from fairfit.tasks.classification import Classification
 
 _RARE_POSITIVES = 0.2  # below this share, the default threshold finds few of them
 _COLUMN_SETTINGS = {
@@ -137,12 +138,23 @@ def _with_roles(params: Params, table: pd.DataFrame, columns: Mapping[str, Colum
         split = _fill(_replace(split, key=key), duplicates="together" if together else "apart")
     method = "given" if split.test_file else "time" if split.time else "stable"
     task_type = guess_type(table[target]) if task.type == "auto" else task.type
+    positive = task.positive
+    if positive is None and task_type == Classification.type:
+        positive = _affirmative_label(table[target])
     return _replace(
         params,
-        task=_replace(task, type=task_type, id=next(iter(ids), None)),
+        task=_replace(task, type=task_type, id=next(iter(ids), None), positive=positive),
         split=_fill(split, method=method),
         bias_check=_fill(params.bias_check, sensitive=propose_sensitive(table, target)),
     )
+
+
+def _affirmative_label(target: pd.Series) -> str | None:
+    """Return 1, yes or true, where the only other label is its opposite."""
+    if target.nunique() != 2:
+        return None
+    known = Spellings(list(labels_of(target.dropna().drop_duplicates())))
+    return known.find("1") if known.find("0") or known.find("-1") else None
 
 
 def _replace(section: S, **values: Any) -> S:

@@ -32,6 +32,11 @@ def audit_notes(audit: AuditResult) -> list[str]:
             f"Rows with the same {audit.clustered_by} count as one case. `id` (--id) names another"
             " column."
         )
+    if audit.absent_weight:
+        notes.append(
+            f"The table lacks {audit.absent_weight!r}, so these scores are not weighted, as those"
+            " at training were."
+        )
     if audit.at_training is not None:
         notes.append("These scores hold only if the model was not trained on these rows.")
     return notes

@@ -62,6 +62,10 @@ def describe_bad_cells(cells: list[BadCell]) -> str:
     return f"{count(len(cells), 'cell')} cannot be read. The first is in {first}."
 
 
+def describe_unseen_columns(names: list[str]) -> str:
+    return f"Most values of {some(names)} did not occur in training."
+
+
 def _describe_missing(names: list[str]) -> str:
     return f"blank, so taken as typical: {some(names)}"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, sample_rows
-from fairfit.errors import UserError, nearest
+from fairfit.errors import UserError
 from fairfit.features.encoder import encode
 from fairfit.features.encodings import fit_encoding
 from fairfit.features.matrix import FeatureMatrix
@@ -17,15 +17,14 @@ from fairfit.features.vectorizer import fit_vectorizer
 from fairfit.metrics import METRICS
 from fairfit.models.baseline import BASELINE
 from fairfit.models.ensemble import Candidate, Ensemble, Recipe
-from fairfit.models.family import Hyperparameters, Problem
+from fairfit.models.family import Problem
 from fairfit.models.member import Member
 from fairfit.models.registry import family_of
 from fairfit.preparation.plan import Plan
 from fairfit.preparation.splitting import SplitIndices
+from fairfit.selection.class_params import with_class_indices
 from fairfit.selection.reweighting import balancing_weights
 from fairfit.selection.workers import Workers
-from fairfit.tables.labels import Spellings
-from fairfit.tasks.task import Task
 
 _PATIENCE = 2  # steps along a path
 _MIN_IMPROVEMENT = 0.0005  # share of the loss
@@ -75,7 +74,7 @@ def _path(
         data.seed,
         candidate.growth,
     )
-    params = _with_class_indices(candidate.params, data.task, task)
+    params = with_class_indices(candidate.params, data.task, task)
     del data  # a fold's copy of the rows is large
     try:
         for estimator, raw in (family if np.ptp(y) else BASELINE).fit(problem, params):
@@ -86,21 +85,6 @@ def _path(
         raise UserError(
             f"train: {family.name} cannot be fitted with the params {candidate.params}: {error}"
         ) from error
-
-
-def _with_class_indices(params: Hyperparameters, task: Task, fitted: Task) -> Hyperparameters:
-    """Return the params with `class_weight` keyed as the estimator's `y` is, and not by label."""
-    if not isinstance(by_label := params.get("class_weight"), dict):
-        return params
-    known, by_index = Spellings(task.classes), {}
-    for key, weight in by_label.items():
-        if (label := known.find(str(key))) is None:
-            raise UserError(
-                f"train: class_weight: there is no class {key!r}. {nearest(str(key), task.classes)}"
-            )
-        if label in fitted.classes:
-            by_index[fitted.classes.index(label)] = weight
-    return {**params, "class_weight": by_index}
 
 
 def fit_fold(
