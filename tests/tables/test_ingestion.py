@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from fairfit.tables.drafting import typed_table
 
 from fairfit import UserError, limits
 from fairfit.config.params import Reading
@@ -52,12 +51,12 @@ STORABLE = [
     case([NOON, None, pd.NaT, pd.NA], object, "date", [NOON, None, None, None]),
     case([TOKYO, None], object, "date", [TOKYO_IN_UTC, None]),
     case([True, pd.NA, False], object, "boolean", [True, None, False]),
-    case([None, None], object, "category"),
+    case([None, None], object, "number"),
     case([" a ", np.nan, " "], object, "category", ["a", None, None]),
     case([" 1.5 ", np.nan], "str", "number", [1.5, None]),
     case([" 2024-01-02 ", np.nan], "str", "date", [DAY, None]),
     case([TOKYO, None], "datetime64[s, Asia/Tokyo]", "date", [TOKYO_IN_UTC, None]),
-    case([pd.Timedelta(days=1), None], "m8[us]", "category", ["1 days 00:00:00", None]),
+    case([pd.Timedelta(days=1), None], "m8[us]", "number", [1, None]),
     case(["2024-01-02", None], "period[D]", "date", [DAY, None]),
     case(pd.interval_range(0, 2), "interval", "category", ["(0, 1]", "(1, 2]"]),
 ]
@@ -78,9 +77,9 @@ UNSTORABLE = [
 @pytest.mark.parametrize(("frame", "kind", "expected"), STORABLE + UNSTORABLE)
 def test_any_dtype_is_read_and_the_frame_is_unchanged(to_cells, frame, kind, expected):
     before = frame.copy()
-    table, columns, bad = typed_table(to_cells(frame), Reading())
-    assert (columns["x"].kind, bad) == (kind, [])
-    assert [None if pd.isna(value) else value for value in table["x"]] == expected
+    typed = type_cells(to_cells(frame.assign(n=1)), Reading())
+    assert (typed.columns["x"].kind, typed.bad) == (kind, [])
+    assert [None if pd.isna(value) else value for value in typed.table["x"]] == expected
     pd.testing.assert_frame_equal(frame, before)
 
 
@@ -95,7 +94,7 @@ def test_a_frame_gives_the_cells_of_its_parquet_file(here, frame, kind, expected
 
 def test_decimals_are_not_read_with_another_columns_decimal_comma():
     frame = pd.DataFrame({"x": [Decimal("1.234"), Decimal("2.500")], "text": ["2,5", "3,5"]})
-    table, _ = type_cells(frame_cells(frame), Reading(), [])
+    table = type_cells(frame_cells(frame), Reading()).table
     assert table.to_dict("list") == {"x": [1.234, 2.5], "text": [2.5, 3.5]}
 
 
@@ -110,7 +109,7 @@ def test_decimals_are_not_read_with_another_columns_decimal_comma():
 )
 def test_column_names_become_unique_strings(names, expected):
     frame = pd.DataFrame([[1, "a"], [2, "b"]], index=[7, 7], columns=names)
-    table, _ = type_cells(frame_cells(frame), Reading(), [])
+    table = type_cells(frame_cells(frame), Reading()).table
     assert table.to_dict("list") == dict(zip(expected, [[1, 2], ["a", "b"]], strict=True))
     assert table.index.tolist() == [("DataFrame", 1, ""), ("DataFrame", 2, "")]
     assert list(frame) == list(names)

@@ -1,17 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from fairfit.tables.drafting import spike, typed_table, with_seen
 from support import houses, public
 
 from fairfit.config.params import Ingest, Reading
 from fairfit.files import load_result
 from fairfit.report.reading import describe_note
-from fairfit.tables.cells import Cells
 from fairfit.tables.ingestion import read_cells
+from fairfit.tables.reading import type_cells
 from fairfit.tables.results import ValidateResult
 from fairfit.tables.schema import Column, parse_schema
 from fairfit.tables.schema_file import redraft, schema_text
+from fairfit.tables.seen import spike, with_seen
 from fairfit.tables.validation import validate_cells
 
 
@@ -32,7 +32,7 @@ def edit_schema(made, name, lines):
 
 def test_new_extremes_and_levels_are_accepted_and_noted(drafted):
     table = houses(400, seed=1)
-    table.loc[0, ["area", "town"]] = 900, "Elm"
+    table.loc[:4, ["area", "town"]] = 900, "Elm"
     with_data(drafted, table).run(last="validate")
     assert drafted.metrics("validate") == {"rows": 400, "rejected": 0}
     notes = " ".join(map(describe_note, load_result(ValidateResult, "reports/validate.json").notes))
@@ -133,11 +133,10 @@ def test_a_draft_on_half_of_any_public_table_accepts_the_other_half():
         reading = Reading(header_row=0 if path.name in ("adult.data", "auto_imports.csv") else None)
         cells = read_cells(str(path), reading, [])
         half = np.random.default_rng(0).random(len(cells.frame)) < 0.5
-        table, columns, _ = typed_table(Cells(cells.frame[half], cells.semicolons), reading)
-        schema = parse_schema(
-            schema_text({name: with_seen(columns[name], table[name]) for name in table})
-        )
-        result = validate_cells(Cells(cells.frame[~half], cells.semicolons), schema, reading)
+        typed = type_cells(cells.with_frame(cells.frame[half]), reading)
+        drafted = {name: with_seen(each, typed.table[name]) for name, each in typed.columns.items()}
+        schema = parse_schema(schema_text(drafted))
+        result = validate_cells(cells.with_frame(cells.frame[~half]), schema, reading)
         assert result.rejected.empty, path.name
 
 
