@@ -86,6 +86,7 @@ stages:
       - stages/evaluate.py
       - models/model.fairfit
       - data/train.parquet
+      - data/cv_predictions.parquet
       - data/test.parquet
     params: [task, split]
     outs:

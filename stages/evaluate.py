@@ -7,7 +7,8 @@ from fairfit.steps.models import load_model
 with stage() as params:
     model = load_model("models/model.fairfit", params)
     train, test = load_table("data/train.parquet"), load_table("data/test.parquet")
-    predictions, result = evaluate(model, train, test, params)
+    cv_predictions = load_table("data/cv_predictions.parquet")
+    predictions, result = evaluate(model, train, cv_predictions, test, params)
     save_table(predictions, "data/test_predictions.parquet")
     save_json(result, "reports/evaluate.json")
     save_json(metrics(result), "metrics/evaluate.json")

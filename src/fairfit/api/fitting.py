@@ -64,7 +64,9 @@ def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
     table, cleaned = clean(table, schema, params)
     tables, split_result = split(table, cleaned, params)
     tested_model, cv_predictions, trained = train(tables.train, cleaned, params)
-    test_predictions, evaluation = evaluate(tested_model, tables.train, tables.test, params)
+    test_predictions, evaluation = evaluate(
+        tested_model, tables.train, cv_predictions, tables.test, params
+    )
     predicted = [(tables.train, cv_predictions), (tables.test, test_predictions)]
     bias = bias_check(tested_model, predicted, params)
     final_model, finalized = finalize(tested_model, table, evaluation, params)

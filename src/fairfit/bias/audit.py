@@ -130,7 +130,8 @@ def run_audit(
 
     weight = predictor.plan.weight if predictor else None
     rank = get_args(Response).index
-    metrics = [each for each in scored.task.metrics if rank(each.response) <= rank(scored.response)]
+    known = predictor.metrics if predictor else scored.task.metrics
+    metrics = [each for each in known if rank(each.response) <= rank(scored.response)]
     return AuditResult(
         estimates(metrics, scored.outcomes, clusters),
         check_bias(scored, settings, predictor),

@@ -60,6 +60,7 @@ def init(
     time: Annotated[Text, column("Test on the latest rows by this column.")] = None,
     group: Annotated[Text, column("Keep each group's rows on one side.")] = None,
     weight: Annotated[Text, column("The column of sample weights.")] = None,
+    exposure: Annotated[Text, column("The time or size that a count or a cost is over.")] = None,
     test: Annotated[Text, option("A separate labelled test file.", metavar="FILE")] = None,
     remote: Annotated[Text, option("A DVC remote for data and models.", metavar="URL")] = None,
     effort: Annotated[str, option("fast, the default, or thorough.")] = "fast",
@@ -69,7 +70,18 @@ def init(
     from fairfit.project import creation
 
     options = creation.InitOptions(
-        target, task, positive, id_column, weight, time, group, drop, keep, sensitive, effort
+        target,
+        task,
+        positive,
+        id_column,
+        weight,
+        time,
+        group,
+        drop,
+        keep,
+        sensitive,
+        effort,
+        exposure,
     )
     if example and not (data or test):
         said = creation.init_example(example, options, remote)
@@ -88,6 +100,7 @@ def redraft() -> None:
     """Renew schema.yaml after an intended change in the data. Your edits stay."""
     from fairfit.config.params import load_params
     from fairfit.files import load_text, save_text
+    from fairfit.project.recording import record_exclusions
     from fairfit.report.reading import describe_note
     from fairfit.tables import schema_file
 
@@ -95,7 +108,8 @@ def redraft() -> None:
     text, changes = schema_file.redraft(load_text("schema.yaml"), reading)
     save_text(text, "schema.yaml")
     ending = "Redrafted schema.yaml. Look at `git diff schema.yaml`, then run dvc repro."
-    say("\n".join([*map(describe_note, changes), ending]))
+    recorded = [f"Added {name!r} to clean.excluded in params.yaml." for name in record_exclusions()]
+    say("\n".join([*map(describe_note, changes), *recorded, ending]))
 
 
 @app.command()

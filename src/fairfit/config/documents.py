@@ -60,3 +60,13 @@ def require_sound_yaml(text: str, source: str) -> None:
     except RecursionError:
         raise UserError(f"{source} is nested too deeply, or an alias holds itself.") from None
     limits.refuse_past(limits.YAML_VALUES, values, f"{source}: values with aliases written out")
+
+
+def updated(section: S, **values: Any) -> S:
+    return section.model_copy(update=values)
+
+
+def fill(section: S, **guesses: Any) -> S:
+    """Return the section with those of the guesses that the user has not overruled."""
+    unset = {key: value for key, value in guesses.items() if key not in section.model_fields_set}
+    return updated(section, **unset)

@@ -67,6 +67,10 @@ class TaskSettings(Section):
     positive: Text | None = None
     id: Text | None = None
     weight: Text | None = None
+    exposure: Text | None = None
+    loss: Literal["squared_error", "poisson", "tweedie"] = "squared_error"
+    ordered: bool = False
+    bounds: tuple[float | None, float | None] | None = None
     card: Card = Field(default_factory=Card)
     tolerance: Text = "10%"
 
@@ -102,13 +106,22 @@ class Derived(Section):
     value: Text
 
 
+class Excluded(Section):
+    """A column that was once found to be an identifier, or a leak of the target `of`."""
+
+    column: Text
+    of: Text | None = None
+
+
 class Clean(Section):
     features: Texts = []
     drop: Texts = []
     keep: Texts = []
+    excluded: list[Excluded] = []
     filter: str | None = None
     derive: list[Derived] = []
     missing: Literal["impute", "drop_rows"] = "impute"
+    oversampled: Literal["drop", "keep"] = "drop"
 
 
 class Split(Section):
@@ -117,6 +130,8 @@ class Split(Section):
     seed: Seed = 42
     key: Texts = []
     duplicates: Literal["together", "apart"] = "together"
+    near_copies: Literal["together", "apart"] = "apart"
+    blank_key: Literal["row", "inputs"] = "inputs"
     group: Text | None = None
     time: Text | None = None
     test_file: str | None = None

@@ -16,6 +16,8 @@ class Decile:
     predicted: Real
     actual: Real
     lift: Real
+    predicted_total: Real
+    actual_total: Real
 
 
 def deciles(outcomes: Outcomes, task: Task) -> list[Decile]:
@@ -28,5 +30,6 @@ def deciles(outcomes: Outcomes, task: Task) -> list[Decile]:
         np.array_split(np.argsort(-predicted, kind="stable"), n_parts), 1
     ):
         expected, seen = (weighted_mean(each[rows], weight[rows]) for each in (predicted, actual))
-        found.append(Decile(number, expected, seen, float(ratio(seen, overall, 0))))
+        lift, size = float(ratio(seen, overall, 0)), weight[rows].sum()
+        found.append(Decile(number, expected, seen, lift, expected * size, seen * size))
     return found

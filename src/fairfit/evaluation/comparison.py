@@ -8,7 +8,6 @@ import pandas as pd
 from fairfit.arrays import Array, Real
 from fairfit.config.params import Params
 from fairfit.errors import UserError, some
-from fairfit.metrics import METRICS
 from fairfit.metrics.intervals import Estimate, Verdict, bootstrap, paired_difference, verdict_on
 from fairfit.metrics.metric import Outcomes, all_scores
 from fairfit.predictor.predictor import Predictor
@@ -65,14 +64,14 @@ def compare_models(old: Version, new: Version) -> ModelComparison:
     table = new.table.iloc[rows]
     after = new.predictor.outcomes(table)
     before = _aligned_outcomes(old.predictor, new.predictor, table, after)
-    was, now = (all_scores(new.predictor.task.metrics, each) for each in (before, after))
+    was, now = (all_scores(new.predictor.metrics, each) for each in (before, after))
     sums, changes = bootstrap(groups, after.sample_weight), {}
-    for metric in (METRICS[name] for name in now if name in was):
+    for metric in (each for each in new.predictor.metrics if each.name in now.keys() & was.keys()):
         difference = paired_difference(metric, before, after, sums)
         changes[metric.name] = MetricChange(
             was[metric.name], now[metric.name], difference, verdict_on(metric, difference)
         )
-    if (main := new.predictor.performance.metric) not in changes:
+    if (main := new.predictor.headline.name) not in changes:
         raise UserError(
             f"The metric {main} has no value on the {len(rows)} rows new to both models."
         )

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Real, sample_rows
-from fairfit.config.params import Params
+from fairfit.arrays import Array, Real, sample_rows
+from fairfit.config.params import Params, Split
+from fairfit.evaluation.ablation import Ablation, Ablations
+from fairfit.evaluation.baselines import Guess, baseline, flagging
 from fairfit.evaluation.calibration import Decile, deciles
 from fairfit.evaluation.classification import ClassificationDetails, classification_details
 from fairfit.evaluation.harder_splits import HarderScore, HarderSplits
 from fairfit.evaluation.importance import permutation_importance
 from fairfit.evaluation.regression import Coverage, RegressionDetails, coverage, regression_details
+from fairfit.evaluation.simple_rules import RuleScore, best_rule
+from fairfit.evaluation.thresholds import AtThreshold, threshold_table
+from fairfit.metrics import METRICS
 from fairfit.metrics.classification import ROC_AUC
 from fairfit.metrics.intervals import (
     Estimate,
@@ -20,6 +25,7 @@ from fairfit.metrics.intervals import (
     estimates,
     paired_difference,
     verdict_on,
+    widened,
 )
 from fairfit.metrics.metric import Outcomes, all_scores
 from fairfit.models.explanations import Explanation
@@ -28,6 +34,8 @@ from fairfit.preparation.grouping import row_groups
 from fairfit.tasks.classification import Classification
 
 _TRAINING_SCORE_ROWS = 10_000
+_POOLED_ROWS = 100_000
+_MIN_SHUFFLED_SHARE = 0.7  # of the gain over the baseline
 _RANDOM_AUC = 0.5
 # The groups that it takes to say that the model differs from the baseline, and that it does not.
 _MIN_GROUPS_TO_DIFFER = 5
@@ -42,11 +50,18 @@ class Evaluation:
     test: dict[str, Estimate]
     train: dict[str, float]
     baseline: dict[str, float]
+    guess: Guess
+    cost_of_flagging: list[float]  # nobody and everybody, where there are costs
     against_baseline: Verdict | None  # None where the test rows are too few to tell
+    rule: RuleScore | None  # for a split by time
+    importance_metric: str
     importance: dict[str, Real]
+    with_leaks: Ablation | None
+    without_main: Ablation | None
     future: HarderScore | None
     new_entities: HarderScore | None
     deciles: list[Decile]
+    thresholds: list[AtThreshold]
     coverage: Coverage | None
     explanation: Explanation
     details: RegressionDetails | ClassificationDetails
@@ -60,38 +75,86 @@ def _important(importance: dict[str, float]) -> list[str]:
     return [name for name, rise in importance.items() if rise > 0]
 
 
+@dataclass(frozen=True)
+class HeldOut:
+    """Predictions for training rows, from the folds that did not learn from them."""
+
+    rows: Array
+    outcomes: Outcomes
+
+
 def evaluate_model(
-    predictor: Predictor, train: pd.DataFrame, test: pd.DataFrame, params: Params
+    predictor: Predictor, train: pd.DataFrame, held_out: HeldOut, test: pd.DataFrame, params: Params
 ) -> tuple[Outcomes, Evaluation]:
     plan, task, outcomes = predictor.plan, predictor.task, predictor.outcomes(test)
-    groups, metric = row_groups(test, plan, params.split), task.metric(predictor.performance.metric)
-    baseline = task.baseline(plan.y(train), plan.sample_weight(train), metric, outcomes)
-    scores = estimates(task.metrics, outcomes, groups)
-    if metric.name not in scores:  # such as AUC, where the test rows have one class
-        metric = task.default_metric
-    gain = paired_difference(metric, baseline, outcomes, bootstrap(groups, outcomes.sample_weight))
-    n_groups = len(np.unique(groups))
-    seen = predictor.outcomes(train.iloc[sample_rows(len(train), _TRAINING_SCORE_ROWS)])
-    importance = permutation_importance(predictor, test, task.tuning_metric(metric))
+    groups, metrics = row_groups(test, plan, params.split), predictor.metrics
+    scores = estimates(metrics, outcomes, groups)
+    # AUC, for one, has no value where the test rows have one class.
+    metric = predictor.headline if predictor.headline.name in scores else task.default_metric
+    naive, guess = baseline(plan, train, test, metric, outcomes)
+    sums = bootstrap(groups, outcomes.sample_weight)
+
+    def verdict_against(rival: Outcomes) -> Verdict | None:
+        verdict = verdict_on(metric, paired_difference(metric, rival, outcomes, sums))
+        return _tempered(verdict, scores, sums.n_groups) if task.can_judge(outcomes) else None
+
+    verdict, tuning = verdict_against(naive), task.tuning_metric(metric)
+    importance = permutation_importance(predictor, test, tuning)
+    rule, main = None, _important(importance)
+    if params.split.method == "time" and (time := params.split.time):
+        found, forecast = best_rule(plan, (train, test), time, main, tuning, predictor.threshold)
+        rule = RuleScore(found, metric.score(forecast), verdict_against(forecast))
+    ablations, without_main = Ablations(predictor, train, test, params.split, metric), None
+    # Shuffling a column harms more than dropping it, so only such a one can carry most skill.
+    gain = tuning.loss(naive) - tuning.loss(outcomes)
+    if verdict == "better" and main and importance[main[0]] > _MIN_SHUFFLED_SHARE * gain:
+        without_main = ablations.without(main[0], metric.score(outcomes), metric.score(naive))
     harder = HarderSplits(predictor, train, test, params.split, metric, scores[metric.name])
+    pooled = _pooled(predictor, train, held_out, outcomes, groups, params.split)
+    seen = predictor.outcomes(train.iloc[sample_rows(len(train), _TRAINING_SCORE_ROWS)])
+    cost = predictor.cost
     return outcomes, Evaluation(
         metric=metric.name,
         n_rows=len(test),
-        n_groups=n_groups,
-        test=scores,
-        train=all_scores(task.metrics, seen),
-        baseline=all_scores(task.metrics, baseline),
-        against_baseline=_tempered(verdict_on(metric, gain), scores, n_groups),
+        n_groups=sums.n_groups,
+        test={name: widened(METRICS[name], own, pooled.get(name)) for name, own in scores.items()},
+        train=all_scores(metrics, seen),
+        baseline=all_scores(metrics, naive),
+        guess=guess,
+        cost_of_flagging=[cost.score(flagging(outcomes, each)) for each in (0, 1)] if cost else [],
+        against_baseline=verdict,
+        rule=rule,
+        importance_metric=tuning.name,
         importance=importance,
+        with_leaks=ablations.with_leaks(),
+        without_main=without_main,
         future=harder.on_future(),
-        new_entities=harder.on_new_entities(_important(importance)),
+        new_entities=harder.on_new_entities(main),
         deciles=deciles(outcomes, task),
+        thresholds=threshold_table(outcomes, predictor.threshold, cost)
+        if task.has_threshold
+        else [],
         coverage=coverage(predictor.intervals, test, outcomes) if predictor.intervals else None,
         explanation=predictor.ensemble.explain(task),
         details=classification_details(outcomes, task)
         if isinstance(task, Classification)
         else regression_details(outcomes, params.task.tolerance),
     )
+
+
+def _pooled(
+    predictor: Predictor,
+    train: pd.DataFrame,
+    held_out: HeldOut,
+    test: Outcomes,
+    test_groups: Array,
+    split: Split,
+) -> dict[str, Estimate]:
+    """Return the scores over all held-out rows, which hold rare large errors that a test lacks."""
+    sample = sample_rows(len(held_out.rows), _POOLED_ROWS)
+    groups = row_groups(train.iloc[held_out.rows[sample]], predictor.plan, split)
+    outcomes = Outcomes.concatenate([held_out.outcomes.take(sample), test])
+    return estimates(predictor.metrics, outcomes, np.concatenate([groups, test_groups]))
 
 
 def _tempered(verdict: Verdict, scores: dict[str, Estimate], n_groups: int) -> Verdict | None:

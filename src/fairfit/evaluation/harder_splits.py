@@ -15,13 +15,13 @@ from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.grouping import row_groups
 from fairfit.preparation.identifiers import may_identify_entities
 from fairfit.preparation.splitting import SplitIndices, hash_split, time_cutoff, time_split
+from fairfit.preparation.times import date_column
 from fairfit.selection.fitting import refit
-from fairfit.tables.labels import name_words
 from fairfit.tables.profiles import as_day, as_floats, kind_of
 
 _MAX_ROWS = 60_000
+_MAIN_COLUMNS = 5
 _MIN_ROWS = 20  # on each side
-_MIN_DATED_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -34,19 +34,6 @@ class HarderScore:
     cutoff: str | None = None  # where the future starts
 
 
-def event_date(table: pd.DataFrame, split: Split) -> str | None:
-    """Return the column that says when a row happened. A date of birth does not."""
-    dates = [
-        name
-        for name, dtype in table.dtypes.items()
-        if dtype.kind == "M"
-        and not any(word in ("dob", "born") or "birth" in word for word in name_words(name))
-        and table[name].notna().mean() > _MIN_DATED_SHARE
-        and table[name].nunique() > 1
-    ]
-    return split.time or next(iter(dates), None)
-
-
 @dataclass(frozen=True)
 class HarderSplits:
     predictor: Predictor
@@ -57,7 +44,7 @@ class HarderSplits:
     test_score: Estimate
 
     def on_future(self) -> HarderScore | None:
-        column = event_date(self.train, self.split)
+        column = self.split.time or date_column(self.train)
         if column is None or self.split.method == "time":
             return None
         table = self._table.dropna(subset=column)
@@ -71,7 +58,7 @@ class HarderSplits:
         """Hold out whole values of the first of these columns that may identify entities."""
         if self.split.group or self.split.method in ("time", "given"):
             return None
-        features = (name for name in important if [name] != self.predictor.plan.key)
+        features = (name for name in important[:_MAIN_COLUMNS] if [name] != self.predictor.plan.key)
         column = next((name for name in features if may_identify_entities(self.train[name])), None)
         if column is None:
             return None

@@ -17,6 +17,8 @@ class RegressionDetails:
     tolerance: str
     within_tolerance: float
     mae_share_of_mean: float | None
+    predicted_total: float
+    actual_total: float
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ def regression_details(outcomes: Outcomes, tolerance: str) -> RegressionDetails:
         tolerance,
         weighted_mean(errors <= bound, weight),
         weighted_mean(errors, weight) / mean if mean > 0 else None,
+        float(outcomes.y_pred @ weight),
+        float(outcomes.y_true @ weight),
     )
 
 

@@ -14,12 +14,17 @@ class FeatureMatrix:
     numbers: Array
     codes: Array  # each category's level; the code after its last level is for any other
     counts: sparse.csr_array  # of the n-grams in the text columns
+    exposure: Array | None = None  # what a model predicts is for one unit of it
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def take(self, rows: Array | slice) -> Self:
-        return type(self)(self.numbers[rows], self.codes[rows], self.counts[rows])
+        exposure = None if self.exposure is None else self.exposure[rows]
+        return type(self)(self.numbers[rows], self.codes[rows], self.counts[rows], exposure)
+
+    def totals(self, rates: Array) -> Array:
+        return rates if self.exposure is None else rates * self.exposure
 
     def batches(self, size: int) -> Iterator[tuple[slice, Self]]:
         """Yield the rows of each batch, and the batch. There is one at least."""

@@ -31,6 +31,13 @@ class TrainingData:
             groups=self.groups[rows],
         )
 
+    def per_exposure(self) -> Self:
+        """Return the rates, weighted by exposure, which is the same fit as with an offset."""
+        if (exposure := self.matrix.exposure) is None:
+            return self
+        weight = self.sample_weight * exposure
+        return replace(self, y=self.y / exposure, sample_weight=weight / weight.mean())
+
     def standardised_targets(self) -> Array:
         columns = self.task.target_columns(self.y)
         return ratio(columns - columns.mean(axis=0), columns.std(axis=0), 0)

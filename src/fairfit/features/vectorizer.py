@@ -59,6 +59,15 @@ class Combination:
 
 
 @dataclass(frozen=True)
+class Exposure:
+    column: str
+    typical: float
+
+    def values(self, table: Columns) -> Array:
+        return np.asarray(np.nan_to_num(as_floats(table[self.column]), nan=self.typical).clip(0))
+
+
+@dataclass(frozen=True)
 class Vectorizer:
     kinds: dict[str, Kind]
     levels: dict[str, list[str]]
@@ -69,6 +78,7 @@ class Vectorizer:
     quantities: list[str]  # categories whose levels hold a number, such as "2h 50m"
     coordinates: list[tuple[str, str]]
     combinations: list[Combination]
+    exposure: Exposure | None = None
 
     @cached_property
     def _spellings(self) -> dict[str, Spellings]:
@@ -88,7 +98,8 @@ class Vectorizer:
         texts = [each.transform(table[name]) for name, each in self.vocabularies.items()]
         counts = sparse.hstack(texts, "csr") if texts else sparse.csr_array((n_rows, 0))
         counts.sum_duplicates()  # or SciPy does it in place later, while fits share the matrix
-        return FeatureMatrix(numbers, _stack(codes, n_rows, np.int32), counts)
+        exposure = self.exposure.values(table) if self.exposure else None
+        return FeatureMatrix(numbers, _stack(codes, n_rows, np.int32), counts, exposure)
 
     def _codes(self, name: str, values: pd.Series) -> Array:
         levels = self.levels[name]
@@ -131,6 +142,7 @@ def fit_vectorizer(
         quantities=[name for name in levels if engineered and _holds_quantities(table[name])],
         coordinates=_coordinates(table, plan.features_of_kind("number")) if engineered else [],
         combinations=[],
+        exposure=Exposure(own, float(table[own].median())) if (own := plan.exposure) else None,
     )
     numeric = list(vectorizer._numeric(table))
     return replace(

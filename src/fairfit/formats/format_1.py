@@ -35,7 +35,12 @@ def _predictor(old: Json) -> Json:
             "vectorizer": _vectorizer(intervals["layout"]),
             "error_models": list(map(_member, intervals["spread"])),
             "quantiles": intervals["factors"],
+            "ceiling": None,
         }
+    decision = {
+        "threshold": min(old["threshold"], 1),
+        **dict.fromkeys(["best", "recall", "top", "costs"]),
+    }
     return {
         "plan": _plan(old["plan"]),
         "ensemble": {
@@ -47,7 +52,7 @@ def _predictor(old: Json) -> Json:
         "intervals": intervals,
         "profiles": {name: _profile(name, old) for name in old["profiles"]},
         "pairs": _renamed(old["familiarity"]["pairs"], values="quantiles", scores="normal_scores"),
-        "performance": _renamed(old["record"], importance="ranked_inputs"),
+        "performance": _renamed(old["record"], importance="ranked_inputs") | {"decision": decision},
     }
 
 
@@ -55,6 +60,10 @@ def _plan(old: Json) -> Json:
     return _renamed(old, kinds="features", unheaded="headerless_columns") | {
         "task_name": {0: "regression", 2: "binary"}.get(len(old["classes"]), "multiclass"),
         "columns": {name: _column(column) for name, column in old["columns"].items()},
+        "bounds": [None, None],
+        "exposure": None,
+        "blank_key": old["inputs"],
+        "leaks": {},
     }
 
 
@@ -98,6 +107,7 @@ def _candidate(old: Json) -> Json:
 
 def _vectorizer(old: Json) -> Json:
     return _renamed(old, figures="quantities", places="coordinates") | {
+        "exposure": None,
         "vocabularies": {
             name: _renamed(each, terms="word_ngrams", pieces="char_ngrams")
             for name, each in old["vocabularies"].items()

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from fairfit.config.params import Derived
+from fairfit.config.params import Costs, Decision, Derived
 from fairfit.features import categorical, numeric
 from fairfit.features.terms import TermEncoder
 from fairfit.features.text import Vocabulary
-from fairfit.features.vectorizer import Combination, Vectorizer
+from fairfit.features.vectorizer import Combination, Exposure, Vectorizer
 from fairfit.formats.entries import LightGBMEntry, NpyEntry, SkopsEntry
 from fairfit.formats.stored import Stored
 from fairfit.models.boosting import Booster
@@ -24,6 +24,7 @@ from fairfit.selection.conformal import PredictionIntervals
 from fairfit.tables.profiles import Profile, Span
 from fairfit.tables.schema import Column, Seen
 from fairfit.tasks.classification import ClassLink
+from fairfit.tasks.counts import LogLink
 from fairfit.tasks.regression import RegressionLink
 
 Kind = Literal["number", "boolean", "date", "category", "text"]
@@ -67,6 +68,10 @@ class StoredPlan(Stored, of=Plan):
     inputs: list[str]
     columns: dict[str, StoredColumn]
     headerless_columns: list[str]
+    bounds: tuple[float | None, float | None]
+    exposure: str | None
+    blank_key: list[str]
+    leaks: dict[str, Kind]
 
 
 class StoredSpan(Stored, of=Span):
@@ -112,6 +117,11 @@ class StoredCombination(Stored, of=Combination):
     hashes: NpyEntry
 
 
+class StoredExposure(Stored, of=Exposure):
+    column: str
+    typical: float
+
+
 class StoredVectorizer(Stored, of=Vectorizer):
     kinds: dict[str, Kind]
     levels: dict[str, list[str]]
@@ -121,6 +131,7 @@ class StoredVectorizer(Stored, of=Vectorizer):
     quantities: list[str]
     coordinates: list[tuple[str, str]]
     combinations: list[StoredCombination]
+    exposure: StoredExposure | None
 
 
 class StoredScaler(Stored, of=numeric.Scaler):
@@ -227,6 +238,11 @@ class StoredRegressionLink(Stored, of=RegressionLink):
     floor: float | None
 
 
+class StoredLogLink(Stored, of=LogLink):
+    type: Literal["log"] = "log"
+    log_ceiling: float
+
+
 class StoredClassLink(Stored, of=ClassLink):
     type: Literal["classes"] = "classes"
     n_classes: int
@@ -239,7 +255,9 @@ class StoredMember(Stored, of=Member):
     estimator: Annotated[
         StoredNetwork | StoredBooster | StoredTrees | StoredSklearn, Field(discriminator="type")
     ]
-    link: Annotated[StoredRegressionLink | StoredClassLink, Field(discriminator="type")]
+    link: Annotated[
+        StoredRegressionLink | StoredLogLink | StoredClassLink, Field(discriminator="type")
+    ]
 
 
 # The model
@@ -281,10 +299,25 @@ class StoredIntervals(Stored, of=PredictionIntervals):
     edges: list[float]
     quantiles: list[float]
     floor: float | None
+    ceiling: float | None
+
+
+class StoredCosts(Stored, of=Costs):
+    miss: float
+    false_alarm: float
+
+
+class StoredDecision(Stored, of=Decision):
+    threshold: float
+    best: Literal["f1"] | None
+    recall: float | None
+    top: float | None
+    costs: StoredCosts | None
 
 
 class StoredPerformance(Stored, of=Performance):
     metric: str
+    decision: StoredDecision
     test: dict[str, float]
     ranked_inputs: list[str]
 

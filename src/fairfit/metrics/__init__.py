@@ -1,6 +1,6 @@
 """Metrics, their confidence intervals, and decision thresholds."""
 
-from fairfit.metrics import classification, regression
+from fairfit.metrics import classification, costs, regression
 
 METRICS = {
     metric.name: metric
@@ -10,6 +10,8 @@ METRICS = {
         regression.MSE,
         regression.RMSLE,
         regression.R2,
+        regression.POISSON_DEVIANCE,
+        regression.TWEEDIE_DEVIANCE,
         classification.ACCURACY,
         classification.BALANCED_ACCURACY,
         classification.PRECISION,
@@ -18,5 +20,8 @@ METRICS = {
         classification.ROC_AUC,
         classification.AVERAGE_PRECISION,
         classification.LOG_LOSS,
+        classification.WITHIN_ONE,
+        classification.GRADES_OFF,
+        costs.COST,
     )
 }

@@ -78,6 +78,22 @@ def _balanced_accuracy(outcomes: Outcomes, sums: Sums) -> Array:
     return _macro_average(ratio(counts.true_positives, counts.support))
 
 
+def _within_one(outcomes: Outcomes, sums: Sums) -> Array:
+    return sums.mean(np.abs(outcomes.y_true - outcomes.y_pred) <= 1)
+
+
+def _grades_off(outcomes: Outcomes, sums: Sums) -> Array:
+    return sums.mean(np.abs(outcomes.y_true - outcomes.y_pred))
+
+
+def _n_in_rarer_class(outcomes: Outcomes) -> int:
+    return int(len(outcomes) - np.bincount(outcomes.y_true).max())
+
+
+def _n_flagged(outcomes: Outcomes) -> int:
+    return int(np.count_nonzero(outcomes.y_pred))
+
+
 def _precision(counts: ClassCounts) -> Array:
     return ratio(counts.true_positives, counts.predicted, 0)
 
@@ -110,17 +126,25 @@ _proportion = partial(
     Metric, problem="classification", greater_is_better=True, bounds=(0, 1), surrogate=LOG_LOSS
 )
 # For these, "always negative" is too easy to beat.
-_of_positives = partial(_proportion, baseline_is_always_positive=True)
-_of_ranking = partial(_proportion, response="ranking")
+_of_positives = partial(_proportion, baseline_is_always_positive=True, n_cases=_n_in_rarer_class)
+_of_ranking = partial(_proportion, response="ranking", n_cases=_n_in_rarer_class)
 
 ACCURACY = _proportion("accuracy", "accuracy", compute=_accuracy, is_headline=True)
 BALANCED_ACCURACY = _proportion(
-    "balanced_accuracy", "balanced accuracy", compute=_balanced_accuracy
+    "balanced_accuracy", "balanced accuracy", compute=_balanced_accuracy, n_cases=_n_in_rarer_class
 )
-PRECISION = _of_positives("precision", "precision", compute=partial(_from_counts, _precision))
+PRECISION = _of_positives(
+    "precision", "precision", compute=partial(_from_counts, _precision), n_cases=_n_flagged
+)
 RECALL = _of_positives("recall", "recall", compute=partial(_from_counts, _recall))
 F1 = _of_positives("f1", "F1", compute=partial(_from_counts, _f1))
 ROC_AUC = _of_ranking("roc_auc", "AUC", compute=partial(_from_ranks, _auc), is_headline=True)
 AVERAGE_PRECISION = _of_ranking(
     "average_precision", "average precision", compute=partial(_from_ranks, _average_precision)
+)
+WITHIN_ONE = _proportion(
+    "within_one", "share within one grade", problem="ordinal", compute=_within_one
+)
+GRADES_OFF = Metric(
+    "grades_off", "mean error in grades", "ordinal", _grades_off, surrogate=LOG_LOSS
 )

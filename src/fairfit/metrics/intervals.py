@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv, stdtrit
+from scipy.special import stdtrit
 
 from fairfit.arrays import Array, Real
 from fairfit.metrics.metric import Metric, Outcomes, Sums
@@ -16,6 +16,7 @@ _RESAMPLES = 1000
 _MAX_BLOCKS = 1000  # more groups than this are pooled at random, which keeps the variance
 _TAIL = 0.025
 _NORMAL_QUANTILE = 1.96
+_UNSEEN_WORST = 8  # times the worst block; tests/slow/test_simulations.py has the coverage
 
 Verdict = Literal["better", "worse", "within noise"]
 
@@ -32,7 +33,7 @@ def bootstrap(groups: Array, sample_weight: Array) -> Sums:
     codes, distinct = pd.factorize(groups, sort=True)
     n_blocks = min(len(distinct), _MAX_BLOCKS)
     blocks = (np.random.default_rng(0).permutation(len(distinct)) % n_blocks)[codes]
-    return Sums(sample_weight, blocks, _resamples(n_blocks))
+    return Sums(sample_weight, blocks, _resamples(n_blocks), len(distinct))
 
 
 @lru_cache(maxsize=2)
@@ -41,19 +42,21 @@ def _resamples(n_blocks: int) -> Array:
     return np.array([np.bincount(each, minlength=n_blocks) for each in picks], float)
 
 
+def _one_block_heavier(n_blocks: int) -> Array:
+    return np.asarray(1 + min(_UNSEEN_WORST, n_blocks / 20) * np.eye(n_blocks))
+
+
 def estimates(metrics: Iterable[Metric], outcomes: Outcomes, groups: Array) -> dict[str, Estimate]:
     """Return the score and interval of each metric that is defined on these rows."""
     sums = bootstrap(groups, outcomes.sample_weight)
     return {
-        metric.name: _estimate(metric, value, outcomes, groups, sums)
+        metric.name: _estimate(metric, value, outcomes, sums)
         for metric in metrics
         if np.isfinite(value := metric.score(outcomes))
     }
 
 
-def _estimate(
-    metric: Metric, value: float, outcomes: Outcomes, groups: Array, sums: Sums
-) -> Estimate:
+def _estimate(metric: Metric, value: float, outcomes: Outcomes, sums: Sums) -> Estimate:
     n_blocks, resampled = sums.resamples.shape[1], metric.compute(outcomes, sums)
     if metric.response == "ranking":  # undo the bias of binning the scores
         binned = metric.compute(outcomes, replace(sums, resamples=np.ones((2, n_blocks))))[0]
@@ -62,10 +65,25 @@ def _estimate(
     widening = _t_quantile(n_blocks) / _NORMAL_QUANTILE  # percentiles run narrow with few groups
     low = min(value - widening * (value - low), value)
     high = max(value + widening * (high - value), value)
-    if metric.bounds == (0, 1) and value == low == 1:
-        # Clopper-Pearson: no error in n groups still allows a few in the next n.
-        low = betaincinv(len(np.unique(groups)), 1, _TAIL)
+    if metric.bounds == (0, 1):
+        # Clopper-Pearson: what happened in none of n cases may happen in a few of the next n.
+        n_cases = min(metric.n_cases(outcomes), sums.n_groups)
+        seen = _TAIL ** (1 / n_cases) if n_cases else 0
+        low, high = min(low, value * seen), max(high, 1 - (1 - value) * seen)
+    else:
+        # Where a few rows carry the error, a worse one than any of these is still to come.
+        heavier = metric.compute(outcomes, replace(sums, resamples=_one_block_heavier(n_blocks)))
+        low, high = np.nanmin([low, *heavier]), np.nanmax([high, *heavier])
     return Estimate(value, float(max(low, metric.bounds[0])), float(min(high, metric.bounds[1])))
+
+
+def widened(metric: Metric, own: Estimate, other: Estimate | None) -> Estimate:
+    """Return the estimate with the other's bound on the side of bad scores, if that is worse."""
+    if other is None:
+        return own
+    if metric.greater_is_better:
+        return replace(own, low=min(own.low, other.low))
+    return replace(own, high=max(own.high, other.high))
 
 
 def paired_difference(metric: Metric, old: Outcomes, new: Outcomes, sums: Sums) -> Estimate:

@@ -42,6 +42,7 @@ class Sums:
     sample_weight: Array
     blocks: Array  # each row's block; a resample takes whole blocks
     resamples: Array = field(default_factory=lambda: np.ones((1, 1)))  # times each block is taken
+    n_groups: int = 1  # that the blocks are made of
 
     @classmethod
     def once(cls, sample_weight: Array) -> Self:
@@ -71,7 +72,7 @@ def weighted_mean(y: Array, sample_weight: Array) -> float:
 class Metric:
     name: str  # in params.yaml and the metrics files
     label: str
-    problem: Literal["regression", "classification"]
+    problem: str  # a task has the metrics of its default metric's problem, and may add others
     compute: Callable[[Outcomes, Sums], Array]
     greater_is_better: bool = False
     bounds: tuple[float, float] = (0, np.inf)
@@ -83,6 +84,8 @@ class Metric:
     surrogate: "Metric | None" = None
     negligible: float = 0
     boosting_objective: str | None = None  # LightGBM's, where the task's own does not suit
+    # How many rows a proportion rests on, where that is fewer than all:
+    n_cases: Callable[[Outcomes], int] = len
     # The baseline that is hardest to beat:
     best_constant: Callable[[Array, Array], float] = weighted_mean
     baseline_is_always_positive: bool = False

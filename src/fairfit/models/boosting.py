@@ -76,7 +76,7 @@ class Boosting(Family):
 
     def _output(self, task: Task) -> Output:
         if not task.is_classifier:
-            return "values"
+            return "logits" if self.has_log_link and task.tweedie_power else "values"
         # Logits add up along a path. Under params such as `rf`, raw scores are not logits.
         return "logits" if self.early_stopping else "probabilities"
 
@@ -106,4 +106,6 @@ def _sample_weight(problem: Problem, class_weight: Any) -> Array | None:
 
 
 BOOSTING = Boosting("boosting", "native")
-BOOSTING_PATH = Boosting("boosting_path", "native", early_stopping=True, keeps_sign=True)
+BOOSTING_PATH = Boosting(
+    "boosting_path", "native", early_stopping=True, keeps_sign=True, has_log_link=True
+)

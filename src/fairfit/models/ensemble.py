@@ -81,5 +81,5 @@ class Ensemble:
         """Return what the first member that can be read shows."""
         for candidate, member in zip(self.recipe.candidates, self.members, strict=True):
             if found := family_of(candidate.family).explain(member, self.vectorizer, task):
-                return replace(found, log_target=candidate.log_target)
+                return replace(found, log_target=found.log_target or candidate.log_target)
         return Explanation()

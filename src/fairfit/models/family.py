@@ -49,6 +49,7 @@ class Family(ABC):
     early_stopping: bool = False  # it is for `auto`, which stops its path on validation rows
     keeps_sign: bool = False  # no negative predictions where no target is negative
     may_hold_rows: bool = False
+    has_log_link: bool = False  # for counts and costs, it gives the log of the mean
 
     @abstractmethod
     def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:

@@ -10,13 +10,16 @@ from fairfit.arrays import Array
 from fairfit.features.numeric import Scaler
 from fairfit.features.terms import TermEncoder
 from fairfit.features.vectorizer import Vectorizer
+from fairfit.metrics.metric import weighted_mean
 from fairfit.models.explanations import Coefficient, Explanation, WordWeights
 from fairfit.models.family import Family, Hyperparameters, Problem, Step
 from fairfit.models.member import Member
 from fairfit.models.network import Network
 from fairfit.models.scikit_learn import SklearnFamily
+from fairfit.tasks.counts import LogLink
 from fairfit.tasks.task import Task
 
+_TWEEDIE = "sklearn.linear_model.TweedieRegressor"
 _MAX_ITERATIONS = 2000
 _MAX_NEWTON_COLUMNS = 400
 _SHOWN_COEFFICIENTS = 500
@@ -35,7 +38,19 @@ class Linear(SklearnFamily):
         return Explanation(
             coefficients=_coefficients(member, vectorizer, task),
             words=_word_weights(member, vectorizer, task),
+            log_target=isinstance(member.link, LogLink),
         )
+
+
+class Unpenalised(Linear):
+    """Least squares, logistic regression, or for counts and costs a generalised linear model."""
+
+    def import_path(self, task: Task) -> str:
+        return _TWEEDIE if task.tweedie_power else super().import_path(task)
+
+    def defaults(self, task: Task) -> dict[str, Any]:
+        own = {"power": task.tweedie_power, "link": "log", "alpha": 0} if task.tweedie_power else {}
+        return super().defaults(task) | own
 
 
 class Lasso(Linear):
@@ -49,20 +64,33 @@ class RidgePath(Family):
     """A linear model under an L2 penalty that weakens step by step."""
 
     def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:
-        from sklearn.linear_model import LogisticRegression, Ridge
+        from sklearn.linear_model import LogisticRegression, Ridge, TweedieRegressor
 
         x, task = problem.x, problem.task
         wide = sparse.issparse(x) or x.shape[1] > _MAX_NEWTON_COLUMNS or task.n_outputs > 1
         solver, x = ("lbfgs", x) if wide else ("newton-cholesky", x.astype(float))
         logistic = LogisticRegression(solver=solver, warm_start=True, tol=3e-4)
+        tweedie = TweedieRegressor(power=task.tweedie_power, solver=solver, warm_start=True)
         for penalty in params["penalties"]:
-            model = logistic.set_params(C=1 / penalty) if task.is_classifier else Ridge(penalty)
+            if task.is_classifier:
+                model = logistic.set_params(C=1 / penalty)
+            elif task.tweedie_power:
+                model = tweedie.set_params(alpha=penalty * _dispersion(problem) / len(problem.y))
+            else:
+                model = Ridge(penalty)
             model.fit(x, problem.y, sample_weight=problem.sample_weight)
             yield problem.step(_as_network(model))
 
     def explain(self, member: Member, vectorizer: Vectorizer, task: Task) -> Explanation | None:
         # The coefficients of splines would mean nothing to a reader.
         return Explanation(words=_word_weights(member, vectorizer, task))
+
+
+def _dispersion(problem: Problem) -> float:
+    """Return the factor by which the deviance grows with the target's unit."""
+    mean = weighted_mean(problem.y, problem.sample_weight)
+    variance = weighted_mean((problem.y - mean) ** 2, problem.sample_weight)
+    return float(variance / mean**problem.task.tweedie_power)
 
 
 def _as_network(fitted: Any) -> Network:
@@ -127,8 +155,15 @@ def _word_weights(member: Member, vectorizer: Vectorizer, task: Task) -> list[Wo
 
 _LOGISTIC = "sklearn.linear_model.LogisticRegression"
 
-LINEAR = Linear("linear", regressor="sklearn.linear_model.LinearRegression", classifier=_LOGISTIC)
+LINEAR = Unpenalised(
+    "linear",
+    has_log_link=True,
+    regressor="sklearn.linear_model.LinearRegression",
+    classifier=_LOGISTIC,
+)
 RIDGE = Linear("ridge", regressor="sklearn.linear_model.Ridge", classifier=_LOGISTIC)
 LASSO = Lasso("lasso", regressor="sklearn.linear_model.Lasso", classifier=_LOGISTIC)
 LOGISTIC = Linear("logistic", classifier=_LOGISTIC)
-RIDGE_PATH = RidgePath("ridge_path", "additive", early_stopping=True, keeps_sign=True)
+RIDGE_PATH = RidgePath(
+    "ridge_path", "additive", early_stopping=True, keeps_sign=True, has_log_link=True
+)

@@ -22,4 +22,5 @@ class Member:
 
     def predict(self, matrix: FeatureMatrix) -> Array:
         """Return numbers in the target's units, or log probabilities."""
-        return self.link.inverse(self.estimator.predict(encode(self.encoders, matrix)))
+        raw = self.estimator.predict(encode(self.encoders, matrix))
+        return matrix.totals(self.link.inverse(raw))

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, sample_rows
+from fairfit.config.params import Decision
 from fairfit.errors import UserError, some
-from fairfit.metrics.metric import Outcomes
+from fairfit.metrics.costs import cost_metric
+from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble
 from fairfit.predictor.novelty import NegativePrediction, OddRow, RowWarning, novelties, odd_rows
 from fairfit.predictor.pairs import CorrelatedPairs, fit_pairs
@@ -33,7 +35,8 @@ _PAIR_COLUMNS = 200
 class Performance:
     """What was measured at training, kept for those who have only the model file."""
 
-    metric: str
+    metric: str  # that the model was chosen by
+    decision: Decision = field(default_factory=Decision)
     test: dict[str, float] = field(default_factory=dict)
     ranked_inputs: list[str] = field(default_factory=list)  # the most important first
 
@@ -62,6 +65,19 @@ class Predictor:
     @property
     def task(self) -> Task:
         return self.plan.task
+
+    @property
+    def cost(self) -> Metric | None:
+        costs = self.performance.decision.costs
+        return cost_metric(costs) if costs else None
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return self.task.metrics + ([self.cost] if self.cost else [])
+
+    @property
+    def headline(self) -> Metric:
+        return self.cost or self.task.metric(self.performance.metric)
 
     @property
     def input_columns(self) -> dict[str, Column]:

@@ -6,23 +6,30 @@ from typing import Literal
 
 import pandas as pd
 
+from fairfit.arrays import Array
 from fairfit.config.params import Params
 from fairfit.errors import UserError, require_columns, some
-from fairfit.preparation.exclusions import Exclusion, Reason
+from fairfit.preparation.exclusions import Exclusion
 from fairfit.preparation.expressions import Expression
-from fairfit.preparation.identifiers import content_columns, distinct_rows, find_identifiers
-from fairfit.preparation.leaks import find_classification_leaks, find_regression_leaks
+from fairfit.preparation.grouping import with_near_copies_linked
+from fairfit.preparation.identifiers import content_columns
+from fairfit.preparation.oversampling import made_up_rows
 from fairfit.preparation.plan import Plan, sources_of, with_derived
+from fairfit.preparation.screening import as_recorded, find_exclusions
 from fairfit.tables.kinds import MAX_LEVELS
 from fairfit.tables.profiles import kind_of
 from fairfit.tables.schema import Column, Kind, Seen
 from fairfit.tasks import make_task
 from fairfit.tasks.task import Task
 
-_LEAK_SCREEN_ROWS = 20_000
-
 DropReason = Literal[
-    "missing_target", "clean_filter", "no_weight", "missing_time", "missing_feature"
+    "missing_target",
+    "clean_filter",
+    "no_weight",
+    "no_exposure",
+    "missing_time",
+    "missing_feature",
+    "oversampled",
 ]
 
 
@@ -33,6 +40,7 @@ class CleanResult:
     exclusions: dict[str, Exclusion]
     dropped: dict[DropReason, int]
     target_filter: str | None  # scores hold only for the rows that this filter lets through
+    unrecorded: list[str]  # exclusions that are not in `clean.excluded`, and so could lapse
 
 
 def clean_table(
@@ -49,19 +57,23 @@ def clean_table(
     dropped: dict[DropReason, int] = {}
     for reason, unusable in _unusable_rows(table, params).items():
         table = _drop_rows(table, unusable.loc[table.index].to_numpy(bool), reason, dropped)
-    task = _task(table, params, dropped)
+    task = _task(table, columns, params, dropped)
 
     kinds = {n: columns[n].kind if n in columns else kind_of(table[n]) for n in table}
     offered = {name: kinds[name] for name in settings.features or table.columns if name != target}
-    exclusions = _exclusions(whole, table, offered, task, params)
+    exclusions = find_exclusions(whole, table, offered, task, params)
     features = {name: kind for name, kind in offered.items() if name not in exclusions}
     _require_features(features, exclusions)
     if settings.missing == "drop_rows":
         incomplete = table[list(features)].isna().any(axis=1)
         table = _drop_rows(table, incomplete, "missing_feature", dropped)
-        task = _task(table, params, dropped)
+        task = _task(table, columns, params, dropped)
+    if task.is_classifier and settings.oversampled == "drop":
+        made_up = made_up_rows(table[list(features)], task.encode(table[target]))
+        table = _drop_rows(table, made_up, "oversampled", dropped)
 
-    needed = sources_of(list(features), settings.derive)
+    exposure = params.task.exposure
+    needed = sources_of([*features, *filter(None, [exposure])], settings.derive)
     inputs = [name for name in needed if name in columns]
     parsed = {*inputs, target, params.task.weight}
     headerless = params.ingest.columns or params.ingest.header_row == 0
@@ -77,16 +89,36 @@ def clean_table(
         inputs=inputs,
         columns={n: _for_parsing(each, table[n]) for n, each in columns.items() if n in parsed},
         headerless_columns=list(columns) if headerless else [],
+        bounds=task.bounds,
+        exposure=exposure,
+        blank_key=default_key if params.split.blank_key == "row" else inputs,
+        leaks={name: kinds[name] for name, each in exclusions.items() if each.is_leak},
     )
+    if params.split.near_copies == "together":
+        table = with_near_copies_linked(table, plan, params.split)
     filtered_on = Expression(settings.filter, "clean.filter").columns if settings.filter else []
     target_filter = settings.filter if target in filtered_on else None
-    return table, CleanResult(plan, len(table), exclusions, dropped, target_filter)
+    unrecorded = [e.column for e in as_recorded(exclusions, target) if e not in settings.excluded]
+    return table, CleanResult(plan, len(table), exclusions, dropped, target_filter, unrecorded)
 
 
-def _task(table: pd.DataFrame, params: Params, dropped: Mapping[DropReason, int]) -> Task:
+def _task(
+    table: pd.DataFrame,
+    columns: Mapping[str, Column],
+    params: Params,
+    dropped: Mapping[DropReason, int],
+) -> Task:
     counts = [f"{reason.replace('_', ' ')} ({n_rows:,})" for reason, n_rows in dropped.items()]
     advice = f"Rows dropped: {some(counts)}." if counts else ""
-    return make_task(table[params.task.target], params.task, advice)
+    target = table[params.task.target]
+    if params.task.ordered and (order := columns[params.task.target].order):
+        if unknown := sorted(set(target) - set(order)):
+            raise UserError(f"schema.yaml: the order of {target.name!r} lacks {some(unknown)}.")
+        target = target.astype(pd.CategoricalDtype(order))
+    task = make_task(target, params.task, advice)
+    if params.task.exposure and task.is_classifier:
+        raise UserError("task.exposure is for a count or a cost, and not for classes.")
+    return task
 
 
 def _require_features(features: Mapping[str, Kind], exclusions: Mapping[str, Exclusion]) -> None:
@@ -130,6 +162,7 @@ def _check_named_columns(table: pd.DataFrame, params: Params) -> None:
     named: dict[str, list[str | None]] = {
         "task.id": [task.id],
         "task.weight": [task.weight],
+        "task.exposure": [task.exposure],
         "clean.features": [*params.clean.features],
         "clean.keep": [*params.clean.keep],
         "split.key": [*split.key],
@@ -140,8 +173,9 @@ def _check_named_columns(table: pd.DataFrame, params: Params) -> None:
         require_columns(names, table.columns, setting)
         if task.target in names:
             raise UserError(f"{setting} may not name the target, {task.target!r}.")
-    if task.weight and (kind_of(table[task.weight]) != "number" or (table[task.weight] < 0).any()):
-        raise UserError(f"task.weight: {task.weight!r} must hold numbers, none of them negative.")
+    for setting, name in {"task.weight": task.weight, "task.exposure": task.exposure}.items():
+        if name and (kind_of(table[name]) != "number" or (table[name] < 0).any()):
+            raise UserError(f"{setting}: {name!r} must hold numbers, none of them negative.")
     if split.time and kind_of(table[split.time]) not in ("number", "date"):
         raise UserError(f"split.time: {split.time!r} must be a date or a number in schema.yaml.")
 
@@ -155,52 +189,20 @@ def _unusable_rows(table: pd.DataFrame, params: Params) -> dict[DropReason, pd.S
         unusable["clean_filter"] = ~passes.fillna(False)
     if params.task.weight:
         unusable["no_weight"] = ~(table[params.task.weight] > 0)
+    if params.task.exposure:
+        unusable["no_exposure"] = ~(table[params.task.exposure] > 0)
     if params.split.method == "time":
         unusable["missing_time"] = table[params.split.time].isna()
     return unusable
 
 
 def _drop_rows(
-    table: pd.DataFrame, unusable: pd.Series, reason: DropReason, dropped: dict[DropReason, int]
+    table: pd.DataFrame,
+    unusable: pd.Series | Array,
+    reason: DropReason,
+    dropped: dict[DropReason, int],
 ) -> pd.DataFrame:
     if not unusable.any():
         return table
     dropped[reason] = int(unusable.sum())
     return table[~unusable]
-
-
-def _exclusions(
-    whole: pd.DataFrame, table: pd.DataFrame, kinds: Mapping[str, Kind], task: Task, params: Params
-) -> dict[str, Exclusion]:
-    """Return the columns that are not to be features. `whole` still has the dropped rows."""
-    roles: dict[str | None, Reason] = {
-        params.task.id: "task_id",
-        params.task.weight: "task_weight",
-        params.split.group: "split_group",
-    }
-    found = {name: Exclusion("listed") for name in params.clean.drop if name in kinds}
-
-    def remaining() -> dict[str, Kind]:
-        return {n: kinds[n] for n in kinds if n not in found and n not in params.clean.keep}
-
-    for name in remaining():
-        if name in roles:
-            found[name] = Exclusion(roles[name])
-        elif table[name].nunique(dropna=False) == 1:
-            found[name] = Exclusion("all_missing" if table[name].isna().all() else "constant")
-    found |= find_identifiers(
-        whole, [n for n, kind in remaining().items() if kind != "text" and n != params.split.time]
-    )
-
-    sample = distinct_rows(table, _LEAK_SCREEN_ROWS)
-    y = task.encode(sample[params.task.target])
-    leaks = (
-        find_classification_leaks(sample, remaining(), y, task.classes)
-        if task.is_classifier
-        else find_regression_leaks(sample, remaining(), y)
-    )
-    found |= leaks
-    for name in remaining():
-        if sources := sorted(leaks.keys() & sources_of([name], params.clean.derive)):
-            found[name] = Exclusion("derived_from_leak", sources)
-    return {name: found[name] for name in kinds if name in found}

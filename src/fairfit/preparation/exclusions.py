@@ -7,6 +7,7 @@ Reason = Literal[
     "listed",  # in clean.drop
     "task_id",
     "task_weight",
+    "task_exposure",
     "split_group",
     "all_missing",
     "constant",
@@ -17,6 +18,9 @@ Reason = Literal[
     "telling_pattern",
     "target_sum",
     "target_product",
+    "target_rule",
+    "one_outcome",
+    "recorded_leak",
     "derived_from_leak",
 ]
 Pattern = Literal["blank", "zero", "blank or zero"]
@@ -27,6 +31,9 @@ _LEAKS: set[Reason] = {
     "telling_pattern",
     "target_sum",
     "target_product",
+    "target_rule",
+    "one_outcome",
+    "recorded_leak",
     "derived_from_leak",
 }
 
@@ -36,8 +43,15 @@ class Exclusion:
     reason: Reason
     columns: list[str] = field(default_factory=list)  # the terms of a sum or product; the sources
     pattern: Pattern | None = None  # what reveals the target, for "telling_pattern"
-    label: str | None = None  # the class that it reveals; None where it reveals a target of zero
+    label: str | None = (
+        None  # the class that it reveals; None for a target of zero, "" for any other
+    )
 
     @property
     def is_leak(self) -> bool:
         return self.reason in _LEAKS
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether other rows might hide the evidence for it, so that it must be written down."""
+        return self.is_leak or self.reason in ("row_counter", "identifier")

@@ -13,7 +13,7 @@ import pandas as pd
 from fairfit import limits
 from fairfit.arrays import Array
 from fairfit.errors import UserError, nearest, require_columns
-from fairfit.tables.dates import parse_date
+from fairfit.tables.dates import month_number, parse_date
 from fairfit.tables.labels import as_label, by_value, fold
 from fairfit.tables.profiles import as_floats, kind_of
 from fairfit.tables.schema import Kind
@@ -42,6 +42,7 @@ _MATHS: dict[str, np.ufunc] = {
 }
 _DATE_PARTS = ["year", "month", "day", "weekday", "hour"]
 _MAX_DAYS_FROM_EPOCH = 700_000  # a date beyond this becomes missing
+_MAX_YEAR = 10_000
 _SECONDS_PER_DAY = 86_400
 
 
@@ -170,11 +171,11 @@ class Expression:
         if "date" in (left.kind, right.kind):
             a, b = self._days(left), self._days(right)
         elif left.kind == right.kind == "category" and isinstance(op, ast.Eq | ast.NotEq):
-            a, b = (by_value(pd.Series(side.data), fold, "", object) for side in (left, right))
+            a, b = (by_value(pd.Series(side.data), fold, None, object) for side in (left, right))
         else:
             a, b = self._numbers(left), self._numbers(right)
         if isinstance(op, ast.Eq | ast.NotEq):
-            return np.asarray((a == b) == isinstance(op, ast.Eq), float)
+            return np.where(pd.isna(a) | pd.isna(b), np.nan, (a == b) == isinstance(op, ast.Eq))
         if type(op) not in _ORDERINGS:
             raise self._error("compare with <, <=, >, >=, ==, != or in")
         return np.where(np.isnan(a) | np.isnan(b), np.nan, _ORDERINGS[type(op)](a, b))
@@ -186,18 +187,33 @@ class Expression:
         return _Value(yes.kind, np.where(test == 1, yes.data, np.where(test == 0, no.data, blank)))
 
     def _call(self, name: str, arguments: list[_Value]) -> _Value:
-        known = [*_MATHS, *_DATE_PARTS, "blank"]
+        known = [*_MATHS, *_DATE_PARTS, "blank", "date"]
         if name not in known:
             raise self._error(f"there is no function {name!r}. {nearest(name, known)[:-1]}")
-        needed = _MATHS[name].nin if name in _MATHS else 1
+        needed = _MATHS[name].nin if name in _MATHS else 3 if name == "date" else 1
         if len(arguments) != needed:
             raise self._error(f"{name} takes {needed} value{'s' * (needed > 1)}")
         if name in _MATHS:
             return _Value("number", _MATHS[name](*map(self._numbers, arguments)))
+        if name == "date":
+            year, month, day = arguments
+            if month.kind == "category":
+                month = _Value(
+                    "number", by_value(pd.Series(month.data), month_number, np.nan, float)
+                )
+            return _Value("date", _days_of(*map(self._numbers, (year, month, day))))
         if name == "blank":
             return _Value("boolean", pd.isna(arguments[0].data).astype(float))
         dates = _as_dates(pd.Series(self._days(arguments[0])))
         return _Value("number", as_floats(getattr(dates.dt, name)))
+
+
+def _days_of(year: Array, month: Array, day: Array) -> Array:
+    """Return the days since 1970, and NaN where there is no such date."""
+    valid = (np.abs(year) < _MAX_YEAR) & np.isin(month, range(1, 13)) & np.isin(day, range(1, 32))
+    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(int).astype("M8[M]")
+    days = months.astype("M8[D]") + np.where(valid, day - 1, 0).astype(int)
+    return np.where(valid & (days.astype("M8[M]") == months), days.astype(int), np.nan)
 
 
 def _iso_date(value: Any) -> Any:

@@ -6,7 +6,12 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.config.params import Split
 from fairfit.preparation.hashing import combine, made_distinct, row_hashes
+from fairfit.preparation.near_copies import originals
 from fairfit.preparation.plan import Plan
+from fairfit.tables.cells import with_columns
+
+# The column in which `clean` gives a near-copy the group of its original, and other rows 0.
+LINKED = "_near_copy_of"
 
 
 def row_groups(table: pd.DataFrame, plan: Plan, split: Split) -> Array:
@@ -16,7 +21,17 @@ def row_groups(table: pd.DataFrame, plan: Plan, split: Split) -> Array:
         groups = made_distinct(combine(groups, row_hashes(table, [plan.target])))
     elif len(plan.key) == 1 and (no_key := table[plan.key[0]].isna().to_numpy()).any():
         # Rows with no identifier are not all one case.
-        groups[no_key] = row_hashes(table[no_key], [name for name in plan.inputs if name in table])
+        groups[no_key] = row_hashes(
+            table[no_key], [name for name in plan.blank_key if name in table]
+        )
     if split.group:
         groups = np.where(table[split.group].isna(), groups, row_hashes(table, [split.group]))
+    if LINKED in table:
+        groups = np.where(table[LINKED] == 0, groups, table[LINKED].to_numpy().view(np.uint64))
     return groups
+
+
+def with_near_copies_linked(table: pd.DataFrame, plan: Plan, split: Split) -> pd.DataFrame:
+    groups = row_groups(table, plan, split)
+    linked = groups[originals(table[list(plan.features)], groups)]
+    return with_columns(table, {LINKED: np.where(linked == groups, 0, linked.view(np.int64))})

@@ -3,38 +3,35 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
-from fairfit.config.documents import Section, checked
+from fairfit.config.documents import checked, fill, updated
 from fairfit.config.params import Decision, Params
 from fairfit.errors import UserError, require_columns, some
 from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.preparation.cleaning import CleanResult, clean_table
 from fairfit.preparation.grouping import row_groups
-from fairfit.preparation.identifiers import ranked_identifiers
-from fairfit.preparation.keys import choose_key
-from fairfit.preparation.sensitive import propose_sensitive, require_few_subgroups, subgroup_labels
+from fairfit.preparation.roles import with_roles, with_task
+from fairfit.preparation.screening import as_recorded
+from fairfit.preparation.sensitive import require_few_subgroups, subgroup_labels
 from fairfit.preparation.splitting import SplitResult, balanced_seed, split_rows
-from fairfit.tables.cells import with_columns
-from fairfit.tables.labels import Spellings, fold, labels_of
+from fairfit.tables.cells import as_text, with_columns
+from fairfit.tables.labels import fold
 from fairfit.tables.notes import MixedUnits
 from fairfit.tables.numbers import MISSING
 from fairfit.tables.reading import TypedTable
 from fairfit.tables.schema import Column
 from fairfit.tables.seen import spike, with_seen
-from fairfit.tasks import guess_type
-from fairfit.tasks.classification import Classification
 
 _RARE_POSITIVES = 0.2  # below this share, the default threshold finds few of them
 _COLUMN_SETTINGS = {
-    "task": ["target", "id", "weight"],
+    "task": ["target", "id", "weight", "exposure"],
     "clean": ["features", "drop", "keep"],
     "split": ["key", "group", "time"],
     "bias_check": ["sensitive"],
 }
-S = TypeVar("S", bound=Section)
 
 
 @dataclass(frozen=True)
@@ -67,21 +64,26 @@ def guess_settings(typed: TypedTable, given: Params) -> Guesses:
     if markers := _missing_markers(table[target]):
         columns = {**columns, target: columns[target].model_copy(update={"missing": markers})}
         table = with_columns(table, {target: table[target].mask(table[target].isin(markers))})
+    names = [name for name in table if name != target and columns[name].kind != "text"]
+    params, entities = with_roles(with_task(params, table), table, names)
+    table = with_columns(table, {n: as_text(table[n]).mask(table[n].isna()) for n in entities})
+    columns = {**columns, **dict.fromkeys(entities, Column(kind="category"))}
     columns = {name: with_seen(column, table[name]) for name, column in columns.items()}
 
-    params = _with_roles(params, table, columns)
     rows, cleaned = clean_table(table, columns, params)
+    excluded = as_recorded(cleaned.exclusions, target)
+    params = updated(params, clean=fill(params.clean, excluded=excluded))
     _require_checkable(rows, params)
     plan, positive_share = cleaned.plan, None
     if params.split.method == "stable":
         seed = balanced_seed(row_groups(rows, plan, params.split), params.split)
-        params = _replace(params, split=_fill(params.split, seed=seed))
+        params = updated(params, split=fill(params.split, seed=seed))
     if plan.task.has_threshold:
         positive_share = float(plan.y(rows).mean())
         if positive_share * len(rows) >= MIN_ROWS_IN_GIT:  # else it is the default, the rarer class
-            params = _replace(params, task=_replace(params.task, positive=plan.classes[1]))
+            params = updated(params, task=updated(params.task, positive=plan.classes[1]))
         if positive_share < _RARE_POSITIVES:
-            params = _replace(params, train=_fill(params.train, decision=Decision(best="f1")))
+            params = updated(params, train=fill(params.train, decision=Decision(best="f1")))
     numbers = [name for name, column in columns.items() if column.kind == "number"]
     return Guesses(
         params,
@@ -112,7 +114,7 @@ def _allowing_for(params: Params, typed: TypedTable) -> Params:
     if share <= params.validation.max_bad_rows:
         return params
     allowed = math.ceil(100 * share + 1) / 100
-    return _replace(params, validation=_fill(params.validation, max_bad_rows=allowed))
+    return updated(params, validation=fill(params.validation, max_bad_rows=allowed))
 
 
 def _require_checkable(rows: pd.DataFrame, params: Params) -> None:
@@ -122,49 +124,6 @@ def _require_checkable(rows: pd.DataFrame, params: Params) -> None:
         raise UserError("bias_check.sensitive may not name the target.")
     for name in sensitive:
         require_few_subgroups(name, subgroup_labels(rows[name]))
-
-
-def _with_roles(params: Params, table: pd.DataFrame, columns: Mapping[str, Column]) -> Params:
-    """Return the params with the task's type, the id, the split and the sensitive columns."""
-    task, split, target = params.task, params.split, params.task.target
-    candidates = [name for name in table if name != target and columns[name].kind != "text"]
-    spoken_for = {task.id, split.time, split.group, *params.clean.keep}
-    ids = [name for name in ranked_identifiers(table, candidates) if name not in spoken_for]
-    ids = [task.id, *ids] if task.id else ids
-    if not split.key:
-        key, together = choose_key(table, target, ids)
-        if split.time and split.time not in (*key, target):
-            key.append(split.time)  # the same customer at a later time is a new case
-        split = _fill(_replace(split, key=key), duplicates="together" if together else "apart")
-    method = "given" if split.test_file else "time" if split.time else "stable"
-    task_type = guess_type(table[target]) if task.type == "auto" else task.type
-    positive = task.positive
-    if positive is None and task_type == Classification.type:
-        positive = _affirmative_label(table[target])
-    return _replace(
-        params,
-        task=_replace(task, type=task_type, id=next(iter(ids), None), positive=positive),
-        split=_fill(split, method=method),
-        bias_check=_fill(params.bias_check, sensitive=propose_sensitive(table, target)),
-    )
-
-
-def _affirmative_label(target: pd.Series) -> str | None:
-    """Return 1, yes or true, where the only other label is its opposite."""
-    if target.nunique() != 2:
-        return None
-    known = Spellings(list(labels_of(target.dropna().drop_duplicates())))
-    return known.find("1") if known.find("0") or known.find("-1") else None
-
-
-def _replace(section: S, **values: Any) -> S:
-    return section.model_copy(update=values)
-
-
-def _fill(section: S, **guesses: Any) -> S:
-    """Return the section with those of the guesses that the user has not overruled."""
-    unset = {key: value for key, value in guesses.items() if key not in section.model_fields_set}
-    return _replace(section, **unset)
 
 
 def real_name(name: str, names: Iterable[str]) -> str:
@@ -184,7 +143,7 @@ def _with_real_names(params: Params, names: list[str]) -> Params:
     for name, keys in _COLUMN_SETTINGS.items():
         section = getattr(params, name)
         values = {key: respelt(value) for key in keys if (value := getattr(section, key))}
-        params = _replace(params, **{name: _replace(section, **values)})
+        params = updated(params, **{name: updated(section, **values)})
     return params
 
 

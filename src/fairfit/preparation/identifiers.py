@@ -33,6 +33,7 @@ _MIN_COUNTER_DISTINCT_SHARE = 0.999
 _MAX_START = 0.002  # how far above 1 a counter may start, as a share of its range
 _MAX_NAMED_START = 0.1  # the same, for a column that is named as a counter
 _MAX_RANGE_PER_ROW = 1.05  # above 1, because rows may have been removed
+_MIN_EXPECTED_REPEATS = 12  # none of which occur by chance once in 160,000 tables
 
 # Identifiers
 _MIN_ID_VALUES = 10
@@ -44,7 +45,8 @@ _MEASUREMENT_SAMPLE_ROWS = 200
 _MIN_MEASUREMENT_SHARE = 0.9  # of the values, for a column of strings to be a measurement
 
 # Entities with several rows
-_MIN_ENTITIES = 20
+MIN_ENTITIES = 20
+_MANY_LABELS = 50
 _MIN_ROWS_PER_ENTITY = 3  # on average
 
 
@@ -88,7 +90,18 @@ def is_counter(values: pd.Series) -> bool:
     numbered = named_as_id(name) or words[-1] in _WEAK_ID_WORDS
     in_order = values.is_monotonic_increasing and _TIME_AND_DOSE_WORDS.isdisjoint(words)
     dense = span <= _MAX_RANGE_PER_ROW * len(values)
-    return bool(starts_low and dense and (in_order or numbered))
+    return bool(starts_low and dense and (in_order or numbered)) or (in_order and is_serial(values))
+
+
+def is_serial(values: pd.Series) -> bool:
+    """Return whether whole numbers all differ, though so close that measurements would repeat."""
+    if not holds_whole_numbers(values) or not _TIME_AND_DOSE_WORDS.isdisjoint(
+        name_words(str(values.name))
+    ):
+        return False
+    low, high = values.quantile([0.05, 0.95])
+    expected_repeats = len(values) ** 2 / (2 * (high - low + 1))
+    return bool(expected_repeats >= _MIN_EXPECTED_REPEATS and values.is_unique)
 
 
 def is_identifier(values: pd.Series) -> bool:
@@ -103,7 +116,7 @@ def is_identifier(values: pd.Series) -> bool:
         return False
     words = name_words(name) or [""]
     named_as_person = re.fullmatch(rf"id|({_PEOPLE}) ?(id|no|nr|num|number)?", " ".join(words))
-    if named_as_person and (whole or distinct >= _MIN_ENTITIES):
+    if named_as_person and (whole or distinct >= MIN_ENTITIES):
         return True
     if named_as_id(name):
         # A few entities with many rows each, such as shops, make a useful categorical feature.
@@ -146,14 +159,15 @@ def ranked_identifiers(table: pd.DataFrame, names: list[str]) -> list[str]:
 def may_identify_entities(values: pd.Series) -> bool:
     """Return whether a feature may identify entities with several rows each, such as machines.
 
-    It has many values, and is named as an id or has each value's rows together, as in panel data.
+    It has many labels, or is named as an id, or has each value's rows together, as in a panel.
     """
     name, codes = str(values.name), values.factorize()[0]
     entities = codes.max() + 1
-    if entities < _MIN_ENTITIES:
+    if entities < MIN_ENTITIES:
         return False
     if kind_of(values) != "category" and not holds_whole_numbers(values):
         return False
     contiguous = (np.diff(codes) != 0).sum() < entities <= len(codes) / _MIN_ROWS_PER_ENTITY
     panel = bool(contiguous) and _TIME_AND_DOSE_WORDS.isdisjoint(name_words(name))
-    return named_as_id(name) or panel
+    many_labels = kind_of(values) == "category" and entities >= _MANY_LABELS
+    return named_as_id(name) or panel or many_labels or is_identifier(values)

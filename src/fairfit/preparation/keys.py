@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.identifiers import content_columns, holds_whole_numbers
+from fairfit.preparation.near_copies import stable_columns
 from fairfit.tables.profiles import kind_of
 
 _MIN_ID_PRESENT_SHARE = 0.9
 _MAX_DUPLICATE_SHARE = 0.01  # of the rows; with more, a unique id would separate duplicates
-_MIN_TIMESTAMP_DISTINCT_SHARE = 0.95
 
 # One grouping nested in a coarser one
 _MAX_STRADDLING_SHARE = 0.02  # of the finer groups, that span several coarser ones
@@ -33,16 +32,18 @@ _MAX_CONFLICT_RATIO = 0.02  # observed conflicts per expected conflict
 _MAX_LABEL_AUTOCORRELATION = 0.7  # between entities with consecutive numbers
 
 
-def choose_key(table: pd.DataFrame, target: str, ids: list[str]) -> tuple[list[str], bool]:
+def choose_key(
+    table: pd.DataFrame, target: str, ids: list[str], targets: Array
+) -> tuple[list[str], bool]:
     """Return the key's columns, and whether rows with equal keys must stay together in a split.
 
-    `ids` are the identifiers to choose from, the best first.
+    `ids` are the identifiers to choose from, the best first. `targets` stand for the target.
     """
     content = content_columns(table, target)
     table = table.reset_index(drop=True)
     labels = table[target].factorize(sort=True, use_na_sentinel=False)[0]
     ids = [n for n in ids if n in content and table[n].notna().mean() > _MIN_ID_PRESENT_SHARE]
-    features = _without_timestamps(table[[name for name in content if name not in ids]], labels)
+    features = _without_volatile(table[[name for name in content if name not in ids]], targets)
     duplicated = table.duplicated(features or None).to_numpy()
     by_chance = bool(features) and _duplicated_by_chance(table[features], duplicated)
 
@@ -85,20 +86,16 @@ def _duplicated_by_chance(table: pd.DataFrame, duplicated: Array) -> bool:
     )
 
 
-def _without_timestamps(table: pd.DataFrame, labels: Array) -> list[str]:
-    """Return the column names, without the timestamps if only they tell duplicate rows apart."""
-    timestamps = [
-        name
-        for name in table
-        if kind_of(table[name]) == "date"
-        and table[name].nunique() > _MIN_TIMESTAMP_DISTINCT_SHARE * len(table)
-    ]
-    rest = [name for name in table if name not in timestamps]
-    if not (timestamps and rest):
-        return list(table)
-    groups = pd.factorize(row_hashes(table, rest))[0]
-    by_chance = _duplicated_by_chance(table[rest], pd.Series(groups).duplicated().to_numpy())
-    return rest if not by_chance and _labels_agree(groups, labels) else list(table)
+def _without_volatile(table: pd.DataFrame, targets: Array) -> list[str]:
+    """Return the column names, without those that alone tell copies of a row apart."""
+    if stable := stable_columns(table, targets):
+        sizes = table.value_counts(stable, dropna=False)
+        is_fine = len(sizes) >= _MIN_ENTITIES and sizes.max() <= _MAX_ENTITY_SHARE * len(table)
+        if is_fine and not _duplicated_by_chance(
+            table[stable], table.duplicated(stable).to_numpy()
+        ):
+            return stable
+    return list(table)
 
 
 def _first_labels(groups: Array, labels: Array) -> Array:

@@ -1,6 +1,6 @@
 """What `clean` decides, and every later stage follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from fairfit.tables.cells import with_columns
 from fairfit.tables.profiles import as_floats
 from fairfit.tables.schema import Column, Kind
 from fairfit.tasks import TASKS
+from fairfit.tasks.bounds import Bounds
 from fairfit.tasks.task import Task
 
 
@@ -29,10 +30,14 @@ class Plan:
     inputs: list[str]  # the columns that a new table must have
     columns: dict[str, Column]  # how to parse the inputs, the target and the weight
     headerless_columns: list[str]  # those of a training file that has no header
+    bounds: Bounds = (None, None)
+    exposure: str | None = None
+    blank_key: list[str] = field(default_factory=list)  # stands in for a key that is blank
+    leaks: dict[str, Kind] = field(default_factory=dict)  # that were excluded
 
     @cached_property
     def task(self) -> Task:
-        return TASKS[self.task_name](self.classes)
+        return TASKS[self.task_name](self.classes, self.bounds)
 
     @property
     def read_columns(self) -> list[str]:
@@ -49,6 +54,9 @@ class Plan:
         if self.weight is None or self.weight not in table:
             return np.ones(len(table))
         return np.nan_to_num(as_floats(table[self.weight]))
+
+    def exposures(self, table: pd.DataFrame) -> Array:
+        return as_floats(table[self.exposure]) if self.exposure else np.ones(len(table))
 
 
 def with_derived(table: pd.DataFrame, derive: list[Derived]) -> pd.DataFrame:

@@ -61,13 +61,14 @@ class InitOptions:
     keep: list[str] | None = None
     sensitive: list[str] | None = None
     effort: str | None = None
+    exposure: str | None = None
 
     def params(self, ingest: Ingest, test_file: str | None = None) -> Params:
         """Return the options as params, in which all else is left to be guessed."""
         task = {"target": self.target, "type": self.task, "positive": self.positive}
         sections = {
             "code": REQUIREMENTS,
-            "task": task | {"id": self.id, "weight": self.weight},
+            "task": task | {"id": self.id, "weight": self.weight, "exposure": self.exposure},
             "ingest": ingest.model_dump(exclude_defaults=True),
             "clean": {"drop": self.drop, "keep": self.keep},
             "split": {"group": self.group, "time": self.time, "test_file": test_file},

@@ -1,13 +1,24 @@
 """Sentences on what `init` decided."""
 
-from fairfit.config.params import Split
+from collections.abc import Iterator
+
+from fairfit.config.params import Params, Split
 from fairfit.errors import some
 from fairfit.preparation.guessing import Guesses
+from fairfit.preparation.plan import Plan
 from fairfit.report.preparation import DROP_REASONS, describe_exclusion, split_cautions
 from fairfit.wording import cell, count
 
 _SHOWN_EXCLUSIONS = 20
 _NAMED_KEY_COLUMNS = 2
+_KINDS = {
+    "poisson": "a count, with the Poisson loss. To change that, set task.loss to squared_error, or"
+    " task.type to classification",
+    "tweedie": "an amount with many zeros, with the Tweedie loss. To change that, set task.loss to"
+    " squared_error",
+    "ordinal": "ordered grades: {classes}. To change that, set task.ordered to false, or task.type"
+    " to regression",
+}
 
 
 def describe_guesses(guesses: Guesses) -> list[str]:
@@ -15,10 +26,14 @@ def describe_guesses(guesses: Guesses) -> list[str]:
     dropped = guesses.cleaned.dropped.items()
     return [
         _task(guesses),
+        *_target_notes(guesses.cleaned.plan),
         _split(guesses.params.split),
+        *_split_notes(guesses.params),
         _sensitive(guesses),
         *split_cautions(guesses.split),
         *(f"Excluded {name}: {describe_exclusion(each)}." for name, each in exclusions),
+        *["To use an excluded column all the same, list it in clean.keep."]
+        * any(e.is_guessed for _, e in exclusions),
         *(f"Will drop {count(n_rows)}: {DROP_REASONS[reason]}." for reason, n_rows in dropped),
         *_missing_values(guesses),
     ]
@@ -31,7 +46,20 @@ def _task(guesses: Guesses) -> str:
         task += f", of which {plan.classes[1]!r} ({share:.0%} of rows) is the positive one"
     if guesses.params.train.decision.best:
         task += ". The threshold is the one with the best F1"
+    if change := _KINDS.get(plan.task.name):
+        task = change.format(classes=some(plan.classes, 10))
     return f"Target: {plan.target}, {task}."
+
+
+def _target_notes(plan: Plan) -> Iterator[str]:
+    if plan.task.tweedie_power and not plan.exposure:
+        yield "If rows were observed for different times or sizes, name that column: task.exposure."
+    low, high = plan.bounds
+    ends = [
+        f"{word} {cell(end)}" for word, end in (("below", low), ("above", high)) if end is not None
+    ]
+    if ends:
+        yield f"No prediction will be {' or '.join(ends)}. task.bounds overrules that."
 
 
 def _split(split: Split) -> str:
@@ -41,6 +69,15 @@ def _split(split: Split) -> str:
     if len(split.key) > _NAMED_KEY_COLUMNS:
         key = f"values in all {len(split.key)} key columns"
     return f"Split: {split.method}. Rows with the same {split.group or key} stay on one side."
+
+
+def _split_notes(params: Params) -> Iterator[str]:
+    split = params.split
+    if split.near_copies == "together":
+        yield "Many rows are near-copies of others, and stay on their side."
+    if split.time and split.method != "time":
+        value = next((each.value for each in params.clean.derive if each.name == split.time), None)
+        yield f"Time is {value or split.time}. To test on the latest rows: split.method: time."
 
 
 def _sensitive(guesses: Guesses) -> str:

@@ -3,7 +3,7 @@
 import html
 
 from fairfit.evaluation.description import column_summaries
-from fairfit.report import bias, figures, summary
+from fairfit.report import bias, figures, scores, summary
 from fairfit.report.charts import bars
 from fairfit.report.rendering import render
 from fairfit.report.results import RunResults
@@ -20,6 +20,7 @@ def _render(template: str, run: RunResults) -> str:
         sections=SECTIONS,
         columns=column_summaries(run.training_rows, run.plan),
         summary=summary,
+        score_words=scores,
         bias_words=bias,
         figures=figures,
         bars=bars,

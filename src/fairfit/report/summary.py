@@ -4,22 +4,20 @@ from collections.abc import Iterator
 
 from fairfit.errors import some
 from fairfit.evaluation.description import ColumnSummary
-from fairfit.evaluation.evaluation import Evaluation
-from fairfit.evaluation.regression import RegressionDetails
-from fairfit.metrics import METRICS
-from fairfit.metrics.classification import ACCURACY, BALANCED_ACCURACY, PRECISION, RECALL
+from fairfit.metrics.classification import ACCURACY
 from fairfit.metrics.regression import R2
 from fairfit.preparation.exclusions import Exclusion
 from fairfit.report.bias import describe_bias
 from fairfit.report.preparation import DROP_REASONS, describe_exclusion, split_cautions
 from fairfit.report.reading import describe_note, describe_rejections
 from fairfit.report.results import RunResults
+from fairfit.report.scores import against_baseline, other_scores, rivals, score_line
 from fairfit.report.training import training_cautions
 from fairfit.tables.profiles import as_day
-from fairfit.wording import cell, count, figure, percent, span
+from fairfit.wording import cell, count
 
 _FEW_GROUPS = 100
-_ALL_BUT_PERFECT = 0.999
+_ALL_BUT_PERFECT = 0.995
 _SPLITS = {
     "stable": "drawn by a hash of each row's key, so they stay the same as the data grows",
     "random": "drawn at random",
@@ -34,40 +32,6 @@ def source_name(run: RunResults) -> str:
     return run.params.ingest.source.split("?")[0].split("/")[-1]
 
 
-def score_line(evaluation: Evaluation) -> str:
-    name, test = evaluation.metric, evaluation.test[evaluation.metric]
-    return (
-        f"Test {METRICS[name].label}: {figure(test.value)} (95% interval"
-        f" {span(test.low, test.high)}); baseline {figure(evaluation.baseline.get(name))}."
-    )
-
-
-def against_baseline(evaluation: Evaluation) -> str:
-    verdict = evaluation.against_baseline
-    if verdict == "better":
-        return "The model is better than the baseline, a naive guess, beyond chance."
-    if verdict is None:
-        return "The test rows are too few to tell whether the model beats the baseline."
-    reason = "it is worse" if verdict == "worse" else "the difference is within chance"
-    return f"The model is no better than the baseline, a naive guess: {reason}."
-
-
-def in_plain_words(run: RunResults) -> str:
-    details, test, plan = run.evaluation.details, run.evaluation.test, run.plan
-    if isinstance(details, RegressionDetails):
-        share, close = details.mae_share_of_mean, percent(details.within_tolerance)
-        size = "" if share is None else f"The average error is {percent(share)} of the mean. "
-        return f"{size}{close} of predictions are within {details.tolerance} of the actual value."
-    if not plan.task.has_threshold:
-        found = percent(test[BALANCED_ACCURACY.name].value)
-        return f"On average it finds {found} of the rows of each class."
-    recall, precision = (percent(test[metric.name].value) for metric in (RECALL, PRECISION))
-    return (
-        f"It finds {recall} of the rows where {plan.target} is {plan.classes[1]!r}, "
-        f"and is right {precision} of the times it says so."
-    )
-
-
 def test_rows(run: RunResults) -> str:
     method = _SPLITS[run.params.split.method]
     return f"{count(run.evaluation.n_rows)} that the model never saw: {method}"
@@ -75,21 +39,10 @@ def test_rows(run: RunResults) -> str:
 
 def cautions(run: RunResults) -> Iterator[str]:
     """Yield what a reader must know to take the headline score rightly."""
-    evaluation, label = run.evaluation, METRICS[run.evaluation.metric].label
+    evaluation = run.evaluation
     if condition := run.cleaned.target_filter:
         yield f"The score holds only for rows that pass a filter on the target: {condition}."
-    if (future := evaluation.future) and future.differs:
-        yield (
-            f"Fitted on the past and scored on the future ({future.column} from {future.cutoff}),"
-            f" the {label} is {figure(future.score.value)}, against"
-            f" {figure(future.shuffled.value)} shuffled. To predict ahead, split by time."
-        )
-    if (new := evaluation.new_entities) and new.differs and new.worse:
-        yield (
-            f"The score holds for a {new.column} that the model has seen. For a new one, the"
-            f" {label} is {figure(new.score.value)}, against {figure(new.shuffled.value)}. To"
-            " predict for new ones, set split.group."
-        )
+    yield from other_scores(run)
     if evaluation.n_groups < _FEW_GROUPS:
         cases = count(evaluation.n_groups, "group" if run.params.split.group else "distinct case")
         yield f"The test rows hold only {cases}, so the interval is itself rough."
@@ -116,6 +69,8 @@ def surprises(run: RunResults) -> Iterator[str]:
     """Yield what was left out that the user did not ask for, and may not expect."""
     if run.validated.n_rejected:
         yield describe_rejections(run.validated, listed_in=None)
+    if n_rows := run.cleaned.dropped.get("oversampled"):
+        yield f"Dropped {count(n_rows)}: {DROP_REASONS['oversampled']}."
     for name, each in run.cleaned.exclusions.items():
         if each.is_leak:
             yield _excluded(name, each)
@@ -145,5 +100,5 @@ def describe_values(column: ColumnSummary) -> str:
 
 
 def describe_run(run: RunResults) -> str:
-    scores = [score_line(run.evaluation), against_baseline(run.evaluation), *cautions(run)]
-    return "\n".join([*scores, describe_bias(run.bias, most_failures=2)])
+    scores = [score_line(run.evaluation), against_baseline(run.evaluation), *rivals(run)]
+    return "\n".join([*scores, *cautions(run), describe_bias(run.bias, most_failures=2)])

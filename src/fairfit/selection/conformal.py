@@ -43,6 +43,7 @@ class PredictionIntervals:
     edges: list[float]  # between bins of the prediction, each calibrated apart
     quantiles: list[float]  # of the nonconformity scores in each bin
     floor: float | None
+    ceiling: float | None
 
     def around(self, y_pred: Array, table: Columns) -> tuple[Array, Array]:
         """Return the lower and upper bounds."""
@@ -50,11 +51,12 @@ class PredictionIntervals:
         expected = np.exp(np.mean([each.predict(matrix) for each in self.error_models], axis=0))
         radius = expected * np.array(self.quantiles)[np.searchsorted(self.edges, y_pred)]
         floor = -np.inf if self.floor is None else np.minimum(self.floor, y_pred)
-        return np.maximum(y_pred - radius, floor), y_pred + radius
+        ceiling = np.inf if self.ceiling is None else self.ceiling
+        return np.maximum(y_pred - radius, floor), np.minimum(y_pred + radius, ceiling)
 
 
 def _with_predictions(matrix: FeatureMatrix, y_pred: Array) -> FeatureMatrix:
-    return replace(matrix, numbers=np.column_stack([matrix.numbers, y_pred]))
+    return replace(matrix, numbers=np.column_stack([matrix.numbers, y_pred]), exposure=None)
 
 
 def fit_intervals(
@@ -78,13 +80,15 @@ def fit_intervals(
     if np.bincount(bin_indices(y_pred, edges), minlength=_BINS).min() < _MIN_BIN_ROWS:
         edges = edges[:0]
     bins = bin_indices(y_pred, edges)
+    low, high = data.task.bounds
     return PredictionIntervals(
         level,
         replace(data.vectorizer, combinations=[]),  # the error models' encoding uses none
         error_models,
         edges.tolist(),
         [conformal_quantile(nonconformity[bins == each], level) for each in range(len(edges) + 1)],
-        floor=0.0 if data.y.min() >= 0 else None,
+        floor=0.0 if low is None and data.y.min() >= 0 else low,
+        ceiling=high,
     )
 
 

@@ -59,8 +59,10 @@ def _path(
     data: TrainingData, y_minimum: float, candidate: Candidate, validation: FeatureMatrix
 ) -> Iterator[tuple[Member, Array]]:
     """Yield each member along the family's path, with its output for the validation rows."""
-    family = family_of(candidate.family)
-    link = data.task.link(data.y, y_minimum, candidate.log_target, family.keeps_sign)
+    data = data.per_exposure()
+    family = family_of(candidate.family) if np.ptp(data.y) else BASELINE
+    link = data.task.log_link(data.y) if family.has_log_link else None
+    link = link or data.task.link(data.y, y_minimum, candidate.log_target, family.keeps_sign)
     data = replace(data, y=link.forward(data.y))
     encoded = fit_encoding(candidate.encoding, data)
     task, y = data.task.restricted_to(data.y)
@@ -77,8 +79,8 @@ def _path(
     params = with_class_indices(candidate.params, data.task, task)
     del data  # a fold's copy of the rows is large
     try:
-        for estimator, raw in (family if np.ptp(y) else BASELINE).fit(problem, params):
-            yield Member(encoded.encoders, estimator, link), link.inverse(raw)
+        for estimator, raw in family.fit(problem, params):
+            yield Member(encoded.encoders, estimator, link), validation.totals(link.inverse(raw))
     except Exception as error:  # each library has its own errors for a param that it refuses
         if family.early_stopping or isinstance(error, MemoryError):  # the params are not at fault
             raise

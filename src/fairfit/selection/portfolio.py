@@ -10,7 +10,7 @@ from fairfit.features.training_data import TrainingData
 from fairfit.metrics.metric import Metric
 from fairfit.models.boosting import BOOSTING_PATH
 from fairfit.models.ensemble import Candidate
-from fairfit.models.linear import RIDGE_PATH
+from fairfit.models.linear import RIDGE, RIDGE_PATH
 from fairfit.models.neural import NEURAL_NETWORK
 from fairfit.models.trees import FOREST
 
@@ -51,6 +51,7 @@ _SHAPES = {
 _ADDITIVE = Candidate(
     "additive", RIDGE_PATH.name, RIDGE_PATH.encoding, {"penalties": [300, 100, 30, 10, 3, 1, 0.3]}
 )
+_LINEAR = Candidate("linear", RIDGE.name, RIDGE.encoding)
 _FOREST = Candidate(
     "forest", FOREST.name, FOREST.encoding, {"n_estimators": 40, "max_features": 0.4}
 )
@@ -73,7 +74,8 @@ def portfolio(data: TrainingData, effort: str, metric: Metric) -> list[Candidate
         return [_ADDITIVE, _boosting("words", size)]
 
     bigger = {"num_leaves": 127} if size.rows >= LARGE else {}
-    objective = {"objective": metric.boosting_objective} if metric.boosting_objective else {}
+    follows_metric = metric.boosting_objective and not data.task.tweedie_power
+    objective = {"objective": metric.boosting_objective} if follows_metric else {}
     deep = _boosting("deep", size, {**bigger, **objective})
     randomised = _boosting("randomised", size, bigger)
     network = _network("neural network", size, [128, 64], 0.003)
@@ -90,6 +92,18 @@ def portfolio(data: TrainingData, effort: str, metric: Metric) -> list[Candidate
         chosen.append(_network("neural network, wide", size, [256, 128, 64], 0.002))
         chosen.append(_network("neural network, narrow", size, [64, 64], 0.005))
     return chosen
+
+
+def quick_portfolio(data: TrainingData) -> list[Candidate]:
+    """Return a few candidates that between them come near the whole portfolio."""
+    size = _Size(len(data), len(data.vectorizer.kinds), data.task.n_outputs, thorough=False)
+    changes = {
+        "learning_rate": 0.15,
+        "num_iterations": 200,
+        "num_leaves": 12,
+        "feature_fraction": 1,
+    }
+    return [_boosting("shallow", size, changes), _ADDITIVE, _LINEAR]
 
 
 def _boosting(shape: str, size: _Size, changes: Mapping[str, Any] | None = None) -> Candidate:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.config.params import Split, Train
+from fairfit.config.params import Decision, Split, Train
 from fairfit.errors import UserError
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble, Recipe
@@ -22,11 +22,13 @@ from fairfit.selection.cv_results import CVResults
 from fairfit.selection.fitting import fit_recipe, training_data
 from fairfit.selection.folds import make_folds
 from fairfit.selection.leaderboard import LeaderboardRow, leaderboard
-from fairfit.selection.portfolio import LARGE, portfolio
+from fairfit.selection.portfolio import LARGE, portfolio, quick_portfolio
 from fairfit.selection.progress import Progress, Refitting
 from fairfit.selection.workers import Workers
 
 _MIN_LONE_FOLD_GROUPS = 1000
+_MIN_QUICK_GROUPS = 8
+_QUICK_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,25 @@ def select_model(
     return Selection(
         ensemble, blend.threshold, intervals, metric, rows, outcomes, ranking, len(folds)
     )
+
+
+def quick_model(
+    table: pd.DataFrame, plan: Plan, groups: Array, split: Split, decision: Decision
+) -> tuple[Ensemble, float] | None:
+    """Return a fair model and its threshold in little time, or None for too few groups."""
+    if len(np.unique(groups)) < _MIN_QUICK_GROUPS:
+        return None
+    settings, weight = Train(), plan.sample_weight(table)
+    recipe = _empty_recipe(settings, len(table))
+    data = training_data(table, plan, groups, recipe)
+    shuffled = split.model_copy(update={"method": "stable"})
+    folds = make_folds(table, groups, plan, shuffled, _QUICK_FOLDS, settings.seed)[:1]
+    y_true, weights = ([each[folds[0].test]] for each in (data.y, weight))
+    cv = CVResults(plan.task, y_true, weights, plan.task.default_metric, decision, True, True)
+    with Workers(data, quiet=True) as workers:
+        cv = CrossValidator(folds, workers, lambda _: None).add(cv, quick_portfolio(data))
+        blend = fit_blend(cv, cv.folds)
+        return fit_recipe(data, _with_blend(recipe, blend, folds), workers), blend.threshold
 
 
 def _empty_recipe(settings: Train, n_rows: int) -> Recipe:

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.evaluation.evaluation import Evaluation, evaluate_model
-from fairfit.evaluation.outcome_tables import outcomes_to_table
+from fairfit.evaluation.evaluation import Evaluation, HeldOut, evaluate_model
+from fairfit.evaluation.outcome_tables import outcomes_from_table, outcomes_to_table
 from fairfit.files import Json
 from fairfit.metrics import METRICS
 from fairfit.predictor.predictor import Predictor
@@ -12,10 +12,15 @@ __all__ = ["Evaluation", "evaluate", "importance_plot", "metrics"]
 
 
 def evaluate(
-    model: Predictor, train: pd.DataFrame, test: pd.DataFrame, params: Params
+    model: Predictor,
+    train: pd.DataFrame,
+    cv_predictions: pd.DataFrame,
+    test: pd.DataFrame,
+    params: Params,
 ) -> tuple[pd.DataFrame, Evaluation]:
     """Return the predictions for the test rows, and the model's scores on them."""
-    outcomes, result = evaluate_model(model, train, test, params)
+    held_out = HeldOut(cv_predictions["row"].to_numpy(), outcomes_from_table(cv_predictions))
+    outcomes, result = evaluate_model(model, train, held_out, test, params)
     return outcomes_to_table(outcomes, np.arange(len(test))), result
 
 
@@ -23,6 +28,11 @@ def metrics(result: Evaluation) -> Json:
     # The report has every interval. These few keep `dvc exp show` readable.
     headline = [name for name in result.test if name == result.metric or METRICS[name].is_headline]
     harder = {"future": result.future, "new": result.new_entities}
+    others = {
+        "rule": result.rule,
+        "with_leaks": result.with_leaks,
+        "without_main": result.without_main,
+    }
     return {
         "test": {name: each.value for name, each in result.test.items()},
         "train": result.train,
@@ -34,6 +44,7 @@ def metrics(result: Evaluation) -> Json:
             for n, each in harder.items()
             if each and each.differs
         },
+        **{name: {result.metric: each.score} for name, each in others.items() if each},
     }
 
 

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pandas as pd
 
 from fairfit.config.params import Params
 from fairfit.evaluation.evaluation import Evaluation
 from fairfit.files import Json, rounded
-from fairfit.predictor.predictor import Performance, Predictor, build_predictor
+from fairfit.predictor.predictor import Predictor, build_predictor
 from fairfit.preparation.grouping import row_groups
 from fairfit.report.training import describe_final as describe
 from fairfit.selection.fitting import refit
@@ -18,10 +20,10 @@ def finalize(
     """Return the model's specification refitted on all rows. Nothing is chosen again."""
     plan = model.plan
     ensemble = refit(model.ensemble.recipe, table, plan, row_groups(table, plan, params.split))
-    performance = Performance(
-        model.performance.metric,
-        {name: rounded(each.value) for name, each in evaluation.test.items()},
-        list(dict.fromkeys([*evaluation.importance, *plan.inputs])),
+    performance = replace(
+        model.performance,
+        test={name: rounded(each.value) for name, each in evaluation.test.items()},
+        ranked_inputs=list(dict.fromkeys([*evaluation.importance, *plan.inputs])),
     )
     final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
     return final, FinalizeResult(len(table), ensemble.explain(plan.task))

@@ -28,7 +28,8 @@ def train(
     """Return the model that cross-validation chooses, and its out-of-fold predictions."""
     plan, groups = cleaned.plan, row_groups(table, cleaned.plan, params.split)
     chosen = select_model(table, plan, groups, params.train, params.split, progress)
-    recipe, performance = chosen.ensemble.recipe, Performance(chosen.metric.name)
+    recipe = chosen.ensemble.recipe
+    performance = Performance(chosen.metric.name, params.train.decision)
     model = build_predictor(
         table, plan, chosen.ensemble, chosen.threshold, chosen.intervals, performance
     )
@@ -36,7 +37,7 @@ def train(
         model=recipe.name,
         is_blend=recipe.automatic,
         metric=chosen.metric.name,
-        cv=all_scores(plan.task.metrics, chosen.outcomes),
+        cv=all_scores(model.metrics, chosen.outcomes),
         n_folds=chosen.n_folds,
         threshold=chosen.threshold if plan.task.has_threshold else None,
         leaderboard=chosen.leaderboard,

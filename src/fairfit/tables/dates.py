@@ -47,6 +47,11 @@ class _Parts(NamedTuple):
     offset: timedelta
 
 
+def month_number(text: str) -> float:
+    """Return 3 for March, Mar or 03, and NaN for what is no month."""
+    return float(text if text.isdecimal() else _MONTH_NUMBERS.get(text.casefold(), "nan"))
+
+
 def _split_date(text: str, order: DateOrder) -> _Parts | None:
     text, clock, offset = _WEEKDAY.sub("", text.strip().lower()), (0, 0, 0), timedelta()
     if time := _TIME.search(text):

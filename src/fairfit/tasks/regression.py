@@ -15,7 +15,8 @@ from fairfit.metrics.regression import RMSE
 from fairfit.tables.labels import labels_of
 from fairfit.tables.profiles import as_floats, kind_of
 from fairfit.tables.schema import Kind
-from fairfit.tasks.task import RowMetric, Task
+from fairfit.tasks.bounds import plain_bounds
+from fairfit.tasks.task import Link, RowMetric, Task
 
 _STRATA = 5
 _LOG_HEADROOM = 3  # a prediction may be about 20 times the largest target, and no more
@@ -53,9 +54,8 @@ class Regression(Task):
 
     @classmethod
     def from_counts(cls, counts: pd.Series, settings: TaskSettings) -> Self:
-        task = cls()
-        task.require_known(pd.Series(counts.index, name=settings.target))
-        return task
+        cls().require_known(pd.Series(counts.index, name=settings.target))
+        return cls(bounds=settings.bounds or plain_bounds(counts))
 
     def encode(self, target: pd.Series) -> Array:
         return as_floats(target)
@@ -71,7 +71,7 @@ class Regression(Task):
     def allows_log(self, y: Array) -> bool:
         return bool(y.min() >= 0)
 
-    def link(self, y: Array, minimum: float, log_target: bool, clip: bool) -> RegressionLink:
+    def link(self, y: Array, minimum: float, log_target: bool, clip: bool) -> Link:
         floor = 0.0 if clip and minimum >= 0 else None
         if not log_target:
             return RegressionLink(None, 0.0, floor)
@@ -86,6 +86,9 @@ class Regression(Task):
 
     def intercept(self, y: Array, sample_weight: Array) -> Array:
         return np.array([weighted_mean(y, sample_weight)])
+
+    def activate(self, blend: Array, temperature: float = 1) -> Array:
+        return blend if self.bounds == (None, None) else np.clip(blend, *self.bounds)
 
     def prediction_columns(self, y_score: Array, threshold: float, kind: Kind) -> dict[str, Any]:
         return {"prediction": without_noise(y_score)}

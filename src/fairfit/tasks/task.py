@@ -14,6 +14,9 @@ from fairfit.metrics import METRICS
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.metrics.thresholds import DEFAULT_THRESHOLD
 from fairfit.tables.schema import Kind
+from fairfit.tasks.bounds import Bounds
+
+_MIN_CASES = 3
 
 
 class Link(Protocol):
@@ -43,8 +46,11 @@ class Task(ABC):
     is_classifier: ClassVar[bool]
     has_threshold: ClassVar[bool] = False
     default_metric: ClassVar[Metric]
+    settings: ClassVar[dict[str, Any]] = {}  # under `task`, that choose it among those of its type
+    tweedie_power: ClassVar[float] = 0  # above 0, the mean is positive and is learnt as its log
 
     classes: list[str] = field(default_factory=list)  # of two, the positive one is last
+    bounds: Bounds = (None, None)  # of a number
 
     # From the table
 
@@ -83,7 +89,8 @@ class Task(ABC):
             raise UserError("train.decision is for binary classification.")
         if settings.target_transform == "log" and not self.allows_log(y):
             raise UserError(
-                "train.target_transform: log needs a regression target with no negative values."
+                "train.target_transform: log needs a regression target with no negative values,"
+                " and task.loss: squared_error."
             )
         if (metric := self.metric(settings.metric)).needs_nonnegative_target and y.min() < 0:
             raise UserError(f"train.metric: {metric.name} needs a target with no negative values.")
@@ -100,6 +107,15 @@ class Task(ABC):
     @abstractmethod
     def link(self, y: Array, minimum: float, log_target: bool, clip: bool) -> Link:
         """Return the link for a fit on `y`. `minimum` is that of all the training rows."""
+
+    def log_link(self, y: Array) -> Link | None:
+        """Return the link for a family that can learn the log of the mean, if that suits."""
+        return None
+
+    @property
+    def must_not_predict_zero(self) -> bool:
+        """Whether the default metric is infinite where a score of 0 proves wrong."""
+        return self.is_classifier or self.tweedie_power > 0
 
     def restricted_to(self, y: Array) -> tuple["Task", Array]:
         """Return the task and `y` as an estimator sees them, in rows that may lack a class."""
@@ -171,6 +187,10 @@ class Task(ABC):
     @abstractmethod
     def baseline(self, y: Array, sample_weight: Array, metric: Metric, test: Outcomes) -> Outcomes:
         """Return the outcomes, on the rows of `test`, of the best constant learnt from `y`."""
+
+    def can_judge(self, outcomes: Outcomes) -> bool:
+        """Return whether enough of these rows differ from the commonest value to tell by."""
+        return bool(len(outcomes) - pd.Series(outcomes.y_true).value_counts().max() >= _MIN_CASES)
 
     @abstractmethod
     def errors(self, outcomes: Outcomes) -> Array:

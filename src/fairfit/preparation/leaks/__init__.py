@@ -1,6 +1,5 @@
-"""The screen for target leakage. It finds near-exact leaks; a merely strong feature passes."""
+"""The screen for target leakage: columns that predict the target far better than honest ones do."""
 
-from fairfit.preparation.leaks.classification import find_classification_leaks
-from fairfit.preparation.leaks.regression import find_regression_leaks
+from fairfit.preparation.leaks.screen import find_leaks
 
-__all__ = ["find_classification_leaks", "find_regression_leaks"]
+__all__ = ["find_leaks"]

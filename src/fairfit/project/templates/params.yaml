@@ -11,6 +11,10 @@ code: {{ p.code | yaml }}  # every stage reruns when this changes
 task:
   target: {{ p.task.target | yaml }}
   type: {{ p.task.type }}  # regression or classification
+  loss: {{ p.task.loss }}  # of a regression: squared_error, poisson for counts, tweedie for costs with many zeros
+  exposure: {{ p.task.exposure | yaml }}  # the time or size that a count or a cost was gathered over
+  bounds: {{ p.task.bounds | list | yaml if p.task.bounds else "null" }}  # such as [0, 100]; null takes those that the target plainly has
+  ordered: {{ p.task.ordered | yaml }}  # whether the classes are grades
   positive: {{ p.task.positive | yaml }}  # of two classes, the one to find
   id: {{ p.task.id | yaml }}  # copied to the predictions
   weight: {{ p.task.weight | yaml }}  # a column of sample weights
@@ -32,9 +36,11 @@ clean:
   features: {{ p.clean.features | yaml }}  # empty means all
   drop: {{ p.clean.drop | yaml }}
   keep: {{ p.clean.keep | yaml }}  # columns to use though they look like identifiers or leaks
+  excluded: {{ p.clean.model_dump(exclude_none=true).excluded | yaml }}  # identifiers, and leaks of a target, that stay out for good
   filter: {{ p.clean.filter | yaml }}  # such as "price > 1000 and `Lot Area` < 50000"
   derive: {{ dumped(p.clean, "derive") }}  # such as [{name: age, value: "sold - built"}]
   missing: {{ p.clean.missing }}  # impute or drop_rows
+  oversampled: {{ p.clean.oversampled }}  # drop or keep rows that were made up to balance the classes
 
 split:
   method: {{ p.split.method }}  # stable, random, stratified, time or given
@@ -42,15 +48,17 @@ split:
   seed: {{ p.split.seed }}
   key: {{ p.split.key | yaml }}  # rows that are equal in these are the same case
   duplicates: {{ p.split.duplicates }}  # together, or apart where equal rows are different cases
+  near_copies: {{ p.split.near_copies }}  # together, to link rows whose numbers are all but equal
+  blank_key: {{ p.split.blank_key }}  # what stands in for a key that is blank
   group: {{ p.split.group | yaml }}  # such as a customer, whose rows all stay on one side
-  time: {{ p.split.time | yaml }}  # for the method time
+  time: {{ p.split.time | yaml }}  # for the method time, and for the score on the future
   test_file: {{ p.split.test_file | yaml }}  # for the method given: a file in the folder ingest.source
 
 train:
   model: {{ p.train.model | yaml if p.train.model[1:] else p.train.model[0] }}  # auto, or one or a list of baseline, linear, ridge, lasso, logistic, knn, tree, forest, extra_trees, boosting
   params: {{ p.train.params | yaml }}  # for a named model, such as {max_leaf_nodes: 64}
   search: {{ p.train.search | yaml }}  # such as {max_leaf_nodes: [4, 16, 64]}
-  metric: {{ p.train.metric }}  # auto is rmse or log_loss
+  metric: {{ p.train.metric }}  # auto is rmse, log_loss or the deviance
   folds: {{ p.train.folds }}
   seed: {{ p.train.seed }}
   target_transform: {{ p.train.target_transform }}  # auto, none or log

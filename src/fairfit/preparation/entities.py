@@ -1,0 +1,73 @@
+"""What a column that looks like an identifier really is, judged by the target."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.preparation import unexplained
+from fairfit.preparation.identifiers import (
+    MIN_ENTITIES,
+    holds_whole_numbers,
+    is_serial,
+    named_as_id,
+)
+from fairfit.tables.labels import name_words
+from fairfit.tables.profiles import kind_of
+
+_MIN_ROWS_PER_ENTITY = 10  # on average. With fewer, new rows will mostly be of new entities.
+_MIN_F_MARGIN = 4  # standard errors by which entities must differ more than chance makes them
+_MIN_ENTITY_EFFECT = 0.02  # of the target's variance
+_MAX_ONE_LABEL_LEFT = 0.01  # unexplained, where an entity has one label to memorise
+_MAX_SMOOTH_LEFT = 0.8  # unexplained by rows with a near value
+_MIN_OWN_SHARE = 0.8  # of that, left by rows with an equal value, where those are no more alike
+_MAX_ORDER_CORRELATION = 0.5  # of a measurement with the order of the rows
+_MIN_REPEAT_SHARE = 0.2
+_MIN_LOCAL_GAIN = 0.1  # that neighbours explain, beyond a steady rise or fall
+
+
+def use_of(values: pd.Series, targets: Array) -> Literal["measurement", "entity"] | None:
+    """Return how a column that is named as an id can serve as a feature, if it can."""
+    present = values.notna().to_numpy()
+    values, targets = values[present], targets[present]
+    is_whole = holds_whole_numbers(values)
+    if len(values) < MIN_ENTITIES or not (is_whole or kind_of(values) == "category"):
+        return None
+    x = unexplained.as_numbers(values)
+    if is_whole and _is_measurement(values, x, targets):
+        return "measurement"
+    n_entities = values.nunique()
+    if n_entities < MIN_ENTITIES or len(x) < _MIN_ROWS_PER_ENTITY * n_entities:
+        return None
+    means = pd.DataFrame(targets).groupby(x).transform("mean").to_numpy()
+    left = unexplained.share_left(targets, means) * (len(x) - 1) / (len(x) - n_entities)
+    by_chance = np.sqrt(2 * n_entities) / len(x)
+    has_signal = 1 - left > max(_MIN_F_MARGIN * by_chance, _MIN_ENTITY_EFFECT)
+    return "entity" if has_signal and left > _MAX_ONE_LABEL_LEFT else None
+
+
+def _is_measurement(values: pd.Series, x: Array, targets: Array) -> bool:
+    """Return whether near values have like targets, and equal ones no more so."""
+    if len(np.unique(x)) < MIN_ENTITIES:
+        return False
+    near = unexplained.by_neighbour(x, targets)
+    in_order = abs(np.corrcoef(x, np.arange(len(x)))[0, 1]) > _MAX_ORDER_CORRELATION
+    if near > _MAX_SMOOTH_LEFT or in_order or is_serial(values):
+        return False
+    order = np.argsort(x, kind="stable")
+    repeats = np.flatnonzero(np.diff(x[order]) == 0)
+    if len(repeats) < _MIN_REPEAT_SHARE * len(x):
+        return not named_as_id(name_words(str(values.name))[-1])  # as in `id_verified_days`
+    equal = unexplained.between(targets[order[repeats]], targets[order[repeats + 1]])
+    return equal >= _MIN_OWN_SHARE * near
+
+
+def numbers_batches(values: pd.Series, targets: Array) -> bool:
+    """Return whether runs of a serial number share a target, which a model would memorise."""
+    if values.hasnans or not is_serial(values):
+        return False
+    x = unexplained.as_numbers(values)
+    return unexplained.by_rank(x, targets) - unexplained.by_neighbour(x, targets) > max(
+        _MIN_LOCAL_GAIN, _MIN_F_MARGIN / np.sqrt(len(x))
+    )

@@ -1,0 +1,112 @@
+"""Guessing the kind of target and the roles of columns, where the user has not said."""
+
+import pandas as pd
+
+from fairfit.config.documents import fill, updated
+from fairfit.config.params import Params, TaskSettings
+from fairfit.preparation import times
+from fairfit.preparation.entities import use_of
+from fairfit.preparation.identifiers import holds_whole_numbers, named_as_id, ranked_identifiers
+from fairfit.preparation.keys import choose_key
+from fairfit.preparation.near_copies import has_jittered_copies
+from fairfit.preparation.sensitive import propose_sensitive
+from fairfit.preparation.unexplained import targets_of
+from fairfit.tables.labels import Spellings, labels_of, name_key
+from fairfit.tables.profiles import kind_of
+from fairfit.tasks import guess_kind
+from fairfit.tasks.classification import Classification
+from fairfit.tasks.counts import Poisson, Tweedie
+from fairfit.tasks.regression import Regression
+
+_EXPOSURE_NAMES = ("exposure", "expo", "exposureyears", "personyears", "pyears", "policyyears")
+
+
+def with_task(params: Params, table: pd.DataFrame) -> Params:
+    task = params.task
+    target = table[task.target].dropna()
+    wanted = Regression.type if task.exposure and task.type == "auto" else task.type
+    kind = guess_kind(target, wanted)
+    if kind is Regression and task.exposure and target.min() >= 0:
+        kind = Poisson if holds_whole_numbers(target) else Tweedie
+    if kind and params.train.target_transform != "log":
+        task = fill(task, **kind.settings)
+    task = updated(task, type=kind.type if kind else wanted)
+    if task.positive is None and task.type == Classification.type:
+        task = updated(task, positive=_affirmative_label(target))
+    if task.loss != TaskSettings.model_fields["loss"].default:
+        task = fill(task, exposure=_exposure(table, params))
+    return updated(params, task=task)
+
+
+def _affirmative_label(target: pd.Series) -> str | None:
+    """Return 1, yes or true, where the only other label is its opposite."""
+    if target.nunique() != 2:
+        return None
+    known = Spellings(list(labels_of(target.drop_duplicates())))
+    return known.find("1") if known.find("0") or known.find("-1") else None
+
+
+def _exposure(table: pd.DataFrame, params: Params) -> str | None:
+    taken = {params.task.target, params.task.weight, *params.clean.drop, *params.clean.keep}
+    for name, values in table.items():
+        is_named = name_key(name) in _EXPOSURE_NAMES and name not in taken
+        if (
+            is_named
+            and kind_of(values) == "number"
+            and (values > 0).mean() > 0.9
+            and values.min() >= 0
+        ):
+            return str(name)
+    return None
+
+
+def usable_identifiers(params: Params, table: pd.DataFrame, names: list[str]) -> dict[str, str]:
+    """Return the use of each of these columns that looks like an id and tells the target."""
+    task = params.task
+    table = table[table[task.target].notna()]
+    targets = targets_of(table[task.target], task.type == Classification.type)
+    spoken_for = (task.id, params.split.group, *params.split.key)
+    uses = {n: use_of(table[n], targets) for n in names if n not in spoken_for}
+    return {name: use for name, use in uses.items() if use}
+
+
+def with_roles(params: Params, table: pd.DataFrame, names: list[str]) -> tuple[Params, list[str]]:
+    """Return the params with the id, the split and the sensitive columns; and the columns of
+    numbers that name entities, and so are categories. `names` may be identifiers."""
+    task, split, target = params.task, params.split, params.task.target
+    spoken_for = {task.id, split.time, split.group, *params.clean.keep}
+    ids = [name for name in ranked_identifiers(table, names) if name not in spoken_for]
+    uses = usable_identifiers(params, table, [n for n in names if n in ids or named_as_id(n)])
+    ids = [name for name in ids if name not in uses]
+    ids = [task.id, *ids] if task.id else ids
+    method = "given" if split.test_file else "time" if split.time else "stable"
+    split = fill(split, method=method, blank_key="row")
+    if not split.key:
+        targets = targets_of(table[target], task.type == Classification.type)
+        key, together = choose_key(table, target, ids, targets)
+        if split.time and split.time in table and split.time not in (*key, target):
+            key.append(split.time)  # the same customer at a later time is a new case
+        split = fill(updated(split, key=key), duplicates="together" if together else "apart")
+        content = table[[name for name in names if name not in ids]]
+        if split.method != "time" and has_jittered_copies(content, targets):
+            split = fill(split, near_copies="together")
+    params = updated(
+        params,
+        task=updated(task, id=next(iter(ids), None)),
+        split=split,
+        bias_check=fill(params.bias_check, sensitive=propose_sensitive(table, target)),
+    )
+    entities = [n for n, use in uses.items() if use == "entity" and kind_of(table[n]) == "number"]
+    return _with_time(params, table.drop(columns=target)), entities
+
+
+def _with_time(params: Params, table: pd.DataFrame) -> Params:
+    """Return the params with `split.time` set, where time is written as anything but a date."""
+    split, clean = params.split, params.clean
+    taken = [*table, params.task.target, *(each.name for each in clean.derive)]
+    if split.time in taken or (not split.time and times.date_column(table)):
+        return params
+    if (date := times.date_from_parts(table, taken)) and split.time in (None, date.name):
+        clean = updated(clean, derive=[*clean.derive, date], drop=[*clean.drop, date.name])
+        return updated(params, clean=clean, split=updated(split, time=date.name))
+    return updated(params, split=updated(split, time=split.time or times.step_column(table)))

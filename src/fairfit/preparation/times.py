@@ -1,0 +1,79 @@
+"""Finding the column, or the columns, that say when a row happened."""
+
+import re
+from contextlib import suppress
+
+import pandas as pd
+
+from fairfit.config.params import Derived
+from fairfit.errors import UserError
+from fairfit.preparation.expressions import Expression
+from fairfit.tables.labels import column_names, name_words
+
+_MIN_DATED_SHARE = 0.8
+_MIN_YEARS = 4
+_MIN_STEPS = 10
+_YEARS = (1000, 2200)
+_PART_WORDS = {
+    "year": "year|yr|yyyy|jahr|ano|año|annee|année",
+    "month": "month|mnth|mo|mon|mm|monat|mes|mois",
+    "day": "day|dd|dom|tag|dia|día|jour",
+    "quarter": "quarter|qtr",
+    "week": "week|wk|woche|semana",
+}
+_STEP_NAME = (
+    r"(fiscal |calendar )?(year|yr)|time( ?stamp| index)?|t|period|step|date|day|week|month"
+)
+
+
+def _is_of_birth(name: str) -> bool:
+    return any(word in ("dob", "born") or "birth" in word for word in name_words(name))
+
+
+def date_column(table: pd.DataFrame) -> str | None:
+    """Return the first date that is mostly filled in. A date of birth says nothing of the event."""
+    dates = (name for name, dtype in table.dtypes.items() if dtype.kind == "M")
+    return next((n for n in dates if not _is_of_birth(n) and _is_usable(table[n], 2)), None)
+
+
+def _is_usable(values: pd.Series, least: int) -> bool:
+    return bool(values.notna().mean() > _MIN_DATED_SHARE and values.nunique() >= least)
+
+
+def date_from_parts(table: pd.DataFrame, taken: list[str]) -> Derived | None:
+    """Return a date made of columns such as `Yr Sold` and `Mo Sold`."""
+    by_stem: dict[str, dict[str, str]] = {}
+    for name in (name for name in table if "`" not in name and not _is_of_birth(name)):
+        words = re.sub(r" (of( the)? (month|year)|number|num|no)$", "", " ".join(name_words(name)))
+        for part, pattern in _PART_WORDS.items():
+            if (stem := re.sub(rf"\b({pattern})\b", "", words).strip()) != words:
+                by_stem.setdefault(stem, {}).setdefault(part, f"`{name}`")
+    for parts in by_stem.values():
+        for value in _date_expressions(parts):
+            with suppress(UserError):  # such as a day that is a weekday's name
+                dates = Expression(value, "clean.derive").evaluate(table)
+                if _is_usable(dates.where(dates.dt.year.between(*_YEARS)), _MIN_YEARS):
+                    return Derived(name=column_names([*taken, "date"])[-1], value=value)
+    return None
+
+
+def _date_expressions(parts: dict[str, str]) -> list[str]:
+    patterns = [
+        "date({year}, {month}, {day})",
+        "date({year}, {month}, 1)",
+        "date({year}, 1, 1) + 7 * ({week} - 1)",
+        "date({year}, 3 * {quarter} - 2, 1)",
+        "date({year}, 1, 1) + ({day} - 1)",
+    ]
+    return [p.format(**parts) for p in patterns if set(re.findall(r"{(\w+)}", p)) <= parts.keys()]
+
+
+def step_column(table: pd.DataFrame) -> str | None:
+    """Return a number that counts time: a year, or one such as `period` that the rows follow."""
+    for name, values in table.select_dtypes("number").items():
+        if re.fullmatch(_STEP_NAME, " ".join(name_words(name))):
+            is_year = values.dropna().between(*_YEARS).all() and _is_usable(values, _MIN_YEARS)
+            rises = (values.diff().dropna() >= 0).mean() > _MIN_DATED_SHARE
+            if is_year or (rises and _is_usable(values, _MIN_STEPS)):
+                return str(name)
+    return None
