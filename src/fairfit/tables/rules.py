@@ -1,6 +1,7 @@
 """The schema's rules and the user's own checks, run by pandera."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 
 import pandas as pd
 import pandera.pandas as pa
@@ -14,8 +15,19 @@ from fairfit.tables.schema import Column
 def broken_rules(
     table: pd.DataFrame, columns: Mapping[str, Column], own_checks: pa.DataFrameSchema | None
 ) -> list[BadCell]:
-    schemas = filter(None, [to_pandera(columns), own_checks])
+    schemas = filter(None, [to_pandera(columns), own_checks and _reporting_all(own_checks)])
     return [cell for checks in schemas for cell in _failures(checks, table)]
+
+
+def _reporting_all(checks: pa.DataFrameSchema) -> pa.DataFrameSchema:
+    """Return a copy without the options by which pandera keeps failures to itself."""
+    checks = deepcopy(checks)
+    levels = getattr(checks.index, "indexes", [])
+    for part in filter(None, [checks, *checks.columns.values(), checks.index, *levels]):
+        part.drop_invalid_rows = False
+        for check in part.checks:
+            check.n_failure_cases = None
+    return checks
 
 
 def to_pandera(columns: Mapping[str, Column]) -> pa.DataFrameSchema:

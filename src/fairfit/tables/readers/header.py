@@ -38,13 +38,19 @@ def count_filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
+def usual_width(rows: list[list[str]]) -> int:
+    """Return the number of cells in a row of the table; 0 if there are no rows."""
+    widths = Counter(map(len, rows))
+    votes = {width: found * min(width, _MAX_WIDTH_WEIGHT) for width, found in widths.items()}
+    return max(votes, key=lambda width: (votes[width], width), default=0)
+
+
 def find_header(head: list[Record], name: str, reading: Reading, known: Collection[str]) -> Header:
     """Return the header among the first records. `known` holds any names it should have."""
     rows = [record.cells for record in head if count_filled(record.cells)]
     if not rows:
         raise UserError(f"{name} is empty.")
-    widths = Counter(map(len, rows))
-    width = max(widths, key=lambda each: (widths[each] * min(each, _MAX_WIDTH_WEIGHT), each))
+    width = usual_width(rows)
     limits.refuse_past(limits.COLUMNS, width, f"{name}: columns")
 
     if reading.header_row == 0 or (reading.columns and reading.header_row is None):

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fairfit import limits
-from fairfit.tables.cells import batch_rows, from_frame, origin
+from fairfit.tables.cells import batch_rows, from_frame, origin, with_columns
+from fairfit.tables.labels import column_names
 
 _BUFFER_BYTES = 65_536
 _SAVED_INDEX = "__index_"  # how pandas starts the column name of an unnamed index
@@ -20,19 +22,54 @@ _MIXED_OBJECTS = ("date", "mixed", "mixed-integer")
 def parquet_frames(path: Path, name: str) -> Iterator[pd.DataFrame]:
     """Yield the file's cells in batches, with row numbers from 1 as their lines."""
     # By default, pyarrow reads ahead and keeps all that it has read.
-    with pq.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES) as file:
-        fields = [field for field in file.schema_arrow.names if not field.startswith(_SAVED_INDEX)]
+    # In nanoseconds, the int96 times of Spark and Hive would overflow after the year 2262.
+    with pq.ParquetFile(
+        path, pre_buffer=False, buffer_size=_BUFFER_BYTES, coerce_int96_timestamp_unit="us"
+    ) as file:
+        fields = _flat(file.schema_arrow.empty_table()).column_names
         limits.refuse_past(limits.COLUMNS, len(fields), f"{name}: columns")
         rows = file.metadata.num_rows
         size = sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups))
         # A run of equal values takes no room in the file, so a cell counts as a byte at least.
         limits.refuse_expansion(path.stat().st_size, max(size, rows * len(fields)), name)
-        line = 1
-        for batch in file.iter_batches(
-            batch_rows(len(fields), size / max(rows, 1)), columns=fields
-        ):
-            yield _numbered_cells(_to_pandas(batch.replace_schema_metadata()), name, line)
-            line += len(batch)
+        ranges, done = _named_ranges(file.schema_arrow, rows), 0
+        for batch in file.iter_batches(batch_rows(len(fields), size / max(rows, 1))):
+            frame = _to_pandas(_flat(pa.Table.from_batches([batch])))
+            index = {key: values[done : done + len(batch)] for key, values in ranges.items()}
+            yield numbered_cells(with_columns(frame, index), name, done + 1)
+            done += len(batch)
+
+
+def _flat(table: pa.Table) -> pa.Table:
+    """Return the table with a column for each field of a struct, and without saved row numbers."""
+    table = table.replace_schema_metadata()
+    while any(map(pa.types.is_struct, table.schema.types)):
+        table = table.flatten()
+    kept = [
+        position
+        for position, field in enumerate(table.schema)
+        if not (field.name.startswith(_SAVED_INDEX) and _is_numeric(field.type))
+    ]
+    names = ["index" if name.startswith(_SAVED_INDEX) else name for name in table.column_names]
+    return table.select(kept).rename_columns(column_names([names[position] for position in kept]))
+
+
+def _is_numeric(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
+
+
+def _named_ranges(schema: pa.Schema, rows: int) -> dict[str, range]:
+    """Return any named index of evenly spaced integers, which pandas saves only as metadata."""
+    try:
+        indexes: list[Any] = (schema.pandas_metadata or {}).get("index_columns", [])
+        ranges = {
+            str(index["name"]): range(index["start"], index["stop"], index["step"])
+            for index in indexes
+            if isinstance(index, dict) and index["name"] not in (None, *schema.names)
+        }
+    except (ValueError, LookupError, TypeError):  # the table is whole without its metadata
+        return {}
+    return {name: values for name, values in ranges.items() if len(values) == rows}
 
 
 def as_parquet_frame(frame: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -41,7 +78,7 @@ def as_parquet_frame(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     limits.refuse_past(limits.COLUMNS, frame.shape[1], f"{name}: columns")
     columns = [_round_trip(column) for _, column in frame.reset_index(drop=True).items()]
     converted = pd.DataFrame(dict(enumerate(columns))).set_axis(frame.columns, axis="columns")
-    return _numbered_cells(converted, name, 1)
+    return numbered_cells(converted, name, 1)
 
 
 def _round_trip(column: pd.Series) -> pd.Series:
@@ -59,10 +96,10 @@ def _round_trip(column: pd.Series) -> pd.Series:
         return column
 
 
-def _to_pandas(data: pa.Array | pa.RecordBatch) -> pd.Series | pd.DataFrame:
+def _to_pandas(data: pa.Array | pa.Table) -> pd.Series | pd.DataFrame:
     return data.to_pandas(integer_object_nulls=True)
 
 
-def _numbered_cells(frame: pd.DataFrame, name: str, first_line: int) -> pd.DataFrame:
+def numbered_cells(frame: pd.DataFrame, name: str, first_line: int) -> pd.DataFrame:
     lines = list(range(first_line, first_line + len(frame)))
     return from_frame(frame).set_axis(origin(name, lines, [""] * len(frame)))

@@ -1,12 +1,14 @@
 """Finding the files behind a source: a file, a folder, an archive or a URL."""
 
+import bz2
 import gzip
 import io
+import lzma
 import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -14,9 +16,16 @@ from urllib.parse import unquote, urlsplit
 
 from fairfit import limits
 from fairfit.errors import UserError
+from fairfit.tables.notes import Note, UnversionedUrl
 
 _TIMEOUT_SECONDS = 60
 _SIGNATURE_BYTES = 512
+_VERSION_HEADERS = ("ETag", "Content-MD5")  # all that DVC takes for the checksum of a URL
+_COMPRESSIONS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.GzipFile,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.BZ2File,
+    rb"\xfd7zXZ\x00": lzma.LZMAFile,
+}
 _NOT_DATA = re.compile(r"(^|/)(\.|_|~\$|readme|thumbs\.db|desktop\.ini)|\.(dvc|md)$", re.IGNORECASE)
 
 
@@ -24,16 +33,11 @@ def is_url(source: str) -> bool:
     return source.startswith(("http://", "https://"))
 
 
-def source_files(source: str) -> Iterator[tuple[str, Path]]:
+def source_files(source: str, notes: list[Note]) -> Iterator[tuple[str, Path]]:
     """Yield the name and local path of each table in a file, folder, archive or URL."""
     path = Path(source)
     if is_url(source):
-        from urllib.request import urlopen
-
-        with (
-            urlopen(source, timeout=_TIMEOUT_SECONDS) as response,
-            _temporary_copy(response) as local,
-        ):
+        with _downloaded(source, notes) as local:
             yield from _unpacked(unquote(Path(urlsplit(source).path).name) or "download", local)
     elif path.is_dir():
         names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
@@ -43,6 +47,23 @@ def source_files(source: str) -> Iterator[tuple[str, Path]]:
         yield from _unpacked(path.name, path)
     else:
         raise UserError(f"There is no file {source}. Check the path, or fetch it with dvc pull.")
+
+
+@contextmanager
+def _downloaded(url: str, notes: list[Note]) -> Iterator[Path]:
+    from urllib.request import urlopen
+
+    with urlopen(url, timeout=_TIMEOUT_SECONDS) as response, _temporary_copy(response) as local:
+        # Read in pieces, a response that breaks off raises nothing. `length` is what is still due.
+        if response.length:
+            size = local.stat().st_size
+            raise UserError(
+                f"The download of {url} broke off after {size:,} of"
+                f" {size + response.length:,} bytes. Try again."
+            )
+        if not any(map(response.headers.get, _VERSION_HEADERS)):
+            notes.append(UnversionedUrl())
+        yield local
 
 
 def _data_files(names: Iterable[str], source: str) -> list[str]:
@@ -60,8 +81,8 @@ def first_bytes(path: Path) -> bytes:
 
 def _unpacked(name: str, path: Path) -> Iterator[tuple[str, Path]]:
     start, packed_bytes = first_bytes(path), path.stat().st_size
-    if start.startswith(b"\x1f\x8b"):
-        with gzip.open(path) as stream:
+    if signature := next((each for each in _COMPRESSIONS if re.match(each, start)), None):
+        with _COMPRESSIONS[signature](path) as stream:
             size = stream.seek(limits.expansion_limit(packed_bytes) + 1)
             limits.refuse_expansion(packed_bytes, size, name, "Unpack it yourself.")
             stream.seek(0)
