@@ -10,7 +10,7 @@ from fairfit.bias.checking import check_bias
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import BiasCheck
 from fairfit.metrics import METRICS
-from fairfit.metrics.intervals import bootstrap, estimates, paired_difference, verdict_on
+from fairfit.metrics.intervals import bootstrap, estimates, paired_difference, verdict_on, widened
 from fairfit.tasks.classification import Binary
 from fairfit.tasks.regression import Regression
 
@@ -61,6 +61,45 @@ def test_intervals_cover(metrics):
             <= rate(metric, [each[metric].low <= true <= each[metric].high for each in drawn])
             <= 0.97
         )
+
+
+def log_normal(random, rows):
+    mean = random.normal(0, 0.5, rows)
+    return Regression().outcomes(random.lognormal(mean), np.exp(mean + 0.5), np.ones(rows))
+
+
+def mostly_zero(random, rows):
+    chance = 0.08 * random.lognormal(0, 0.4, rows)
+    y_true = (random.random(rows) < chance) * random.lognormal(7, 1.2, rows)
+    return Regression().outcomes(y_true, chance * np.exp(7.72), np.ones(rows))
+
+
+def one_percent_positive(random, rows):
+    chance = expit(1.5 * random.normal(size=rows) - 5.6)
+    y_true, y_score = (random.random(rows) < chance).astype(int), np.c_[1 - chance, chance]
+    return BINARY.outcomes(y_true, y_score, np.ones(rows), threshold=0.08)
+
+
+@pytest.mark.parametrize(
+    ("draw", "names"),
+    [
+        (log_normal, ["rmse", "mae", "r2"]),
+        (mostly_zero, ["rmse", "mae", "tweedie_deviance"]),
+        (one_percent_positive, ["log_loss", "roc_auc", "recall", "f1"]),
+    ],
+)
+def test_intervals_cover_where_a_few_rows_carry_the_error(draw, names):
+    random, metrics = np.random.default_rng(7), [METRICS[name] for name in names]
+    population, covered = draw(random, 5_000_000), {name: [] for name in names}
+    true = {metric.name: metric.score(population) for metric in metrics}
+    for _ in range(300):
+        held_out = draw(random, 2000)
+        test = estimates(metrics, held_out.take(np.arange(500)), np.arange(500))
+        pooled = estimates(metrics, held_out, np.arange(2000))
+        for name, own in test.items():
+            interval = widened(METRICS[name], own, pooled.get(name))
+            covered[name].append(interval.low <= true[name] <= interval.high)
+    assert min(rate(f"{draw.__name__}, {name}", covered[name]) for name in names) >= 0.9
 
 
 @pytest.mark.parametrize("metric", ["rmse", "log_loss"])

@@ -14,6 +14,9 @@ TARGETS = {
     "binary": pd.Series(["stays", "leaves", "stays"] * 4, name="y"),
     "multiclass": pd.Series(["c", "a", "b", "c", "c", "a"] * 2, name="y"),
     "regression": pd.Series([1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 44.5], name="y"),
+    "ordinal": pd.Series(["high", "low", "medium", "high", "high", "low"] * 2, name="y"),
+    "poisson": pd.Series([1.0, 2, 1, 4, 1, 1, 7, 1, 3, 1, 2, 8], name="y"),
+    "tweedie": pd.Series([1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 44.5], name="y"),
 }
 WEIGHT = np.array([1.0] * 11 + [5])
 # The weighted class shares, and the weighted mean.
@@ -21,6 +24,9 @@ CONSTANTS = {
     "binary": [12 / 16, 4 / 16],
     "multiclass": [8 / 16, 2 / 16, 6 / 16],
     "regression": 298 / 16,
+    "ordinal": [8 / 16, 2 / 16, 6 / 16],
+    "poisson": 64 / 16,
+    "tweedie": 298 / 16,
 }
 
 
@@ -30,7 +36,8 @@ def task_of(target, **settings):
 
 @pytest.fixture(params=TASKS)
 def task(request):
-    found = task_of(TARGETS[request.param])
+    kind = TASKS[request.param]
+    found = task_of(TARGETS[request.param], type=kind.type, **kind.settings)
     assert type(found) is TASKS[request.param]
     return found
 
@@ -46,7 +53,7 @@ def perfect(task, y):
 
 
 def test_a_task_is_rebuilt_from_what_a_model_file_keeps(task):
-    assert TASKS[task.name](task.classes) == task
+    assert TASKS[task.name](task.classes, task.bounds) == task
 
 
 def test_perfect_scores_give_the_target_back(task, perfect):
@@ -60,9 +67,9 @@ def test_perfect_scores_give_the_target_back(task, perfect):
 def test_perfect_scores_have_no_error(task, perfect):
     assert not task.errors(perfect).any()
     assert_array_equal(*task.calibration_pairs(perfect))
-    assert all_scores(task.metrics, perfect) == {
-        each.name: int(each.greater_is_better) for each in task.metrics
-    }
+    assert all_scores(task.metrics, perfect) == pytest.approx(
+        {each.name: int(each.greater_is_better) for each in task.metrics}
+    )
 
 
 def test_the_baseline_and_the_intercept_are_the_weighted_constant(task, y, perfect):

@@ -60,7 +60,8 @@ def clean_table(
     task = _task(table, columns, params, dropped)
 
     kinds = {n: columns[n].kind if n in columns else kind_of(table[n]) for n in table}
-    offered = {name: kinds[name] for name in settings.features or table.columns if name != target}
+    auxiliary = {target, *(each.name for each in settings.derive if each.name in settings.drop)}
+    offered = {n: kinds[n] for n in settings.features or table.columns if n not in auxiliary}
     exclusions = find_exclusions(whole, table, offered, task, params)
     features = {name: kind for name, kind in offered.items() if name not in exclusions}
     _require_features(features, exclusions)

@@ -43,7 +43,7 @@ def choose_key(
     table = table.reset_index(drop=True)
     labels = table[target].factorize(sort=True, use_na_sentinel=False)[0]
     ids = [n for n in ids if n in content and table[n].notna().mean() > _MIN_ID_PRESENT_SHARE]
-    features = _without_volatile(table[[name for name in content if name not in ids]], targets)
+    features = [name for name in content if name not in ids]
     duplicated = table.duplicated(features or None).to_numpy()
     by_chance = bool(features) and _duplicated_by_chance(table[features], duplicated)
 
@@ -54,6 +54,8 @@ def choose_key(
         groupings += sorted(entities, key=lambda name: -table[name].nunique())
     if groupings:
         return [coarsest_grouping(table, groupings)], True
+    if not by_chance and (stable := _without_volatile(table[features], targets)):
+        return stable, True
     if ids and (by_chance or duplicated.mean() <= _MAX_DUPLICATE_SHARE):
         return ids[:1], True
     return features, not by_chance
@@ -87,7 +89,7 @@ def _duplicated_by_chance(table: pd.DataFrame, duplicated: Array) -> bool:
 
 
 def _without_volatile(table: pd.DataFrame, targets: Array) -> list[str]:
-    """Return the column names, without those that alone tell copies of a row apart."""
+    """Return the column names without those that alone tell copies apart, if there are such."""
     if stable := stable_columns(table, targets):
         sizes = table.value_counts(stable, dropna=False)
         is_fine = len(sizes) >= _MIN_ENTITIES and sizes.max() <= _MAX_ENTITY_SHARE * len(table)
@@ -95,7 +97,7 @@ def _without_volatile(table: pd.DataFrame, targets: Array) -> list[str]:
             table[stable], table.duplicated(stable).to_numpy()
         ):
             return stable
-    return list(table)
+    return []
 
 
 def _first_labels(groups: Array, labels: Array) -> Array:

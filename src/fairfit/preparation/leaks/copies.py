@@ -21,6 +21,7 @@ _NEAR_RANKS = 0.02  # noise of 14% of the target's standard deviation
 _NEAR_LABEL = 0.3  # a copy with 8% of its labels wrong, or 1% where the class is rare
 _NEAR_SCORE = 0.1  # lower, since a measurement often parts two classes well
 
+_OUTLIERS = 0.03  # at each end. A few giants make any two sizes correlate.
 _MIN_REPEAT_SHARE = 0.25  # of the rows, that repeat an earlier value of a discrete column
 _MIN_TREND_CORRELATION = 0.95  # Spearman's, of the target with the row order
 _MIN_STEP_AGREEMENT = 0.98  # mean product of the signs of a copy's and the target's differences
@@ -74,7 +75,9 @@ def as_number_copy(values: pd.Series, y: Array) -> float | None:
     x, y = x[present], y[present]
     ranks = unexplained.target_columns(y, is_classes=False)
     if is_continuous(values):
-        share = min(unexplained.by_rank(x, ranks), unexplained.by_neighbour(x, ranks))
+        share = min(
+            unexplained.by_rank(x, ranks), unexplained.by_neighbour(x, ranks), _by_line(x, y)
+        )
         if share > _NEAR_RANKS or _only_shares_trend(x, y):
             return None
         return 0 if share <= _EXACT_RANKS else share
@@ -83,6 +86,12 @@ def as_number_copy(values: pd.Series, y: Array) -> float | None:
     if len(x) - len(np.unique(x)) < max(MIN_ROWS, _MIN_REPEAT_SHARE * len(x)):
         return None
     return 0 if unexplained.by_level(x[repeated], ranks[repeated]) <= _EXACT_RANKS else None
+
+
+def _by_line(x: Array, y: Array) -> float:
+    """Noise scrambles the ranks of tied or skewed values, and leaves their line as it is."""
+    x, y = (each.clip(*np.quantile(each, [_OUTLIERS, 1 - _OUTLIERS])) for each in (x, y))
+    return float(1 - np.corrcoef(x, y)[0, 1] ** 2) if np.ptp(x) and np.ptp(y) else 1
 
 
 def is_sorted(y: Array) -> bool:

@@ -40,7 +40,9 @@ def find_formula(table: pd.DataFrame, y: Array) -> Suspect | None:
     if table.empty or len(y) < _MIN_FIT_ROWS or len(values) < _MIN_TARGET_VALUES:
         return None
     x = table.to_numpy(float, na_value=0)
-    if found := _weighted_sum(x, y, np.abs(y) + np.median(np.abs(y))):  # no huge row decides
+    # Noise is either in proportion to the target, or the same for every row.
+    scales = np.abs(y) + np.median(np.abs(y)), np.ones(len(y))
+    if found := next(filter(None, (_weighted_sum(x, y, scale) for scale in scales)), None):
         terms = list(table.columns[found[0]])
         exclusion = Exclusion("target_sum", terms) if terms[1:] else Exclusion("target_copy")
         return Suspect(dict.fromkeys(terms, exclusion), found[1])

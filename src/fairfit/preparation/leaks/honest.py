@@ -46,4 +46,5 @@ def left_by_other_columns(table: pd.DataFrame, targets: Array) -> float:
 
 def left_by_previous_row(y: Array) -> float:
     """In a series, the last value is an honest predictor, and so is a column that holds it."""
+    y = y[np.append(True, np.diff(y) != 0)]  # runs of one value are groups, and no series
     return 1 if is_sorted(y) else unexplained.between(y[1:], y[:-1])

@@ -16,6 +16,7 @@ _MAX_EXCEPTIONS = 0.02  # of the filled cells, over the share that chance would 
 _MIN_COVERAGE = 0.1  # of the class
 _MIN_ZERO_COVERAGE = 0.4  # higher, since a large honest amount may well settle the outcome
 _MAX_CHANCE = 1e-9  # that so many filled cells fall in one class
+_MAX_FLAG_CHANCE = 1e-3  # for each of several, which are then judged together
 _MAX_FLAGS_LEFT = 0.3  # unexplained by flags that each mean one class
 _MAX_LEVELS = 200  # to look for words such as "none"
 
@@ -40,7 +41,7 @@ def telling_pattern(values: pd.Series, y: Array, labels: Outcomes) -> Exclusion 
     for pattern, mask in masks.items():
         coverage = _MIN_COVERAGE if pattern == "blank" else _MIN_ZERO_COVERAGE
         index = _only_class(~mask, y, _MAX_CHANCE)
-        if index is not None and (~mask).sum() >= coverage * sizes[index]:
+        if index is not None and (~mask).sum() >= max(MIN_ROWS, coverage * sizes[index]):
             return Exclusion("one_outcome", label=labels[index])
     return None
 
@@ -57,7 +58,7 @@ def _empty_cells(values: pd.Series) -> dict[Pattern, Array]:
 
 def _only_class(rows: Array, y: Array, max_chance: float) -> int | None:
     """Return the class that all but a few of these rows have, beyond chance."""
-    if (n_rows := int(rows.sum())) < MIN_ROWS:
+    if not (n_rows := int(rows.sum())):
         return None
     index = int(np.bincount(y[rows]).argmax())
     share, n_others = (y == index).mean(), (y[rows] != index).sum()
@@ -72,7 +73,7 @@ def find_flags(table: pd.DataFrame, y: Array) -> Suspect | None:
     for name, values in table.items():
         codes = values.factorize(use_na_sentinel=False)[0]
         is_set = codes != np.bincount(codes).argmax()
-        if (index := _only_class(is_set, y, max_chance=1e-3)) is not None:
+        if (index := _only_class(is_set, y, _MAX_FLAG_CHANCE)) is not None:
             by_class.setdefault(index, {})[name] = is_set
     for index, flags in by_class.items():
         targets = np.asarray(y == index, float)[:, None]

@@ -18,7 +18,7 @@ _MAX_FORMULAS = 3
 # A suspect is a leak where honest predictors leave this many times as much unexplained.
 _NUMBER_FACTOR = 4
 _CLASS_FACTOR = 2
-_CLASS_MARGIN = 0.1  # and this much more: easy classes are told apart in many honest ways
+_CLASS_MARGIN = 0.05  # and this much more: easy classes are told apart in many honest ways
 _COPY = Exclusion("target_copy")
 
 
@@ -30,11 +30,14 @@ def find_leaks(
     labels: patterns.Outcomes = [*task.classes] if task.is_classifier else [None, ""]
     found = {name: patterns.telling_pattern(table[name], classes, labels) for name in kinds}
     leaks = {name: each for name, each in found.items() if each}
-    table = table[[name for name, kind in kinds.items() if kind != "text" and name not in leaks]]
-    suspects = list((_of_classes if task.is_classifier else _of_numbers)(table, y))
+    table = table[[name for name, kind in kinds.items() if kind != "text"]]
+    others = table.drop(columns=list(leaks), errors="ignore")
+    # A term of a sum may be zero wherever the target is, and is needed to find the other terms.
+    suspects = list(_of_classes(others, y) if task.is_classifier else _of_numbers(table, y))
     honest_share = 1.0
     if any(each.unexplained for each in suspects):
-        others = table.drop(columns=[name for each in suspects for name in each.exclusions])
+        suspected = [name for each in suspects for name in each.exclusions]
+        others = others.drop(columns=suspected, errors="ignore")
         targets = unexplained.target_columns(y, task.is_classifier)
         honest_share = honest.left_by_other_columns(others, targets)
     if task.is_classifier:
@@ -44,7 +47,7 @@ def find_leaks(
     for each in suspects:
         # A formula of all the columns there are is what the user wants learnt.
         if each.unexplained <= most and not 1 < len(each.exclusions) == len(kinds):
-            leaks |= each.exclusions
+            leaks = each.exclusions | leaks
     return leaks
 
 
