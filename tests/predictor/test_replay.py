@@ -69,3 +69,9 @@ def test_a_value_that_was_edited_after_reading_is_the_one_predicted_for(here):
     pd.testing.assert_frame_equal(
         model.predict(read), model.predict(rows.assign(x=["250.10", "V27"]))
     )
+
+
+def test_a_first_row_of_placeholders_keeps_its_place(priced, here):
+    lines = ["house_id,area,rooms,town,garden", "A,TBD,TBD,,", *["B,80,3,Ash,10"] * 5]
+    (here / "new.csv").write_text("\n".join(lines))
+    assert from_file(priced.model())["house_id"].tolist() == ["A", *"BBBBB"]

@@ -58,7 +58,7 @@ def notes(here):
 
 def test_each_note_has_its_sentence(notes):
     assert [describe_note(note) for note in notes] == [
-        "t.csv: left out 1 line of titles or units.",
+        "t.csv: left out 1 line of titles.",
         "t.csv: left out 1 blank row (line 43).",
         "t.csv: left out 1 repeated header (line 44).",
         "t.csv: left out 1 total (line 87).",

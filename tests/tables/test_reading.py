@@ -290,6 +290,6 @@ def test_ames_is_the_same_in_a_workbook():
 
 
 def test_a_line_of_units_is_not_a_row(read):
-    with pytest.warns(UserWarning, match="1 line of titles or units"):
+    with pytest.warns(UserWarning, match=r"1 note \(line 2"):
         table = read("k,n,m\n,kg,cm\na,1,2\nb,\uff12,2\nc,3,1\nd,4,3\n")
     assert table["n"].tolist() == [1, 2, 3, 4]

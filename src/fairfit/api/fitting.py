@@ -58,7 +58,7 @@ def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
     guesses = guess_settings(_as_first_read(typed, frame), given)
     params, schema = guesses.params, Schema(columns=guesses.columns)
 
-    ingested = IngestResult(len(cells.frame), cells.frame.shape[1], semicolon_files=[], notes=[])
+    ingested = IngestResult(len(cells.frame), cells.frame.shape[1], dialects={}, notes=[])
     table, _, validated = validate(cells.frame, ingested, schema, None, params)
     require_few_rejected(validated, params, listed_in=None)
     table, cleaned = clean(table, schema, params)

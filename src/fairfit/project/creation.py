@@ -107,7 +107,7 @@ def init(
         ending = _write(files, source, originals, remote, _track_in_process)
     lines = [
         describe_ingest(
-            IngestResult(len(typed.table), len(typed.columns), [], notes + typed.all_notes())
+            IngestResult(len(typed.table), len(typed.columns), {}, notes + typed.all_notes())
         ),
         *describe_guesses(guesses),
         "These guesses are in params.yaml and schema.yaml: look them over.",

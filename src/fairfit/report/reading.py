@@ -28,7 +28,7 @@ def describe_note(note: Note) -> str:
     """Return the note as text for the user."""
     match note:
         case TitleLines(file, total):
-            return f"{file}: left out {count(total, 'line')} of titles or units."
+            return f"{file}: left out {count(total, 'line')} of titles."
         case Decoded(file, encoding, words):
             such_as = f", as in {some(list(map(repr, words)))}" if words else ""
             return f"{file} is read as {encoding}{such_as}. If that is wrong, set `encoding`."

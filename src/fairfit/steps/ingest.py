@@ -17,7 +17,7 @@ def ingest(params: Params) -> tuple[pd.DataFrame, IngestResult]:
     notes: list[Note] = []
     cells = read_cells(params.ingest.source, params.ingest, notes)
     return cells.frame, IngestResult(
-        len(cells.frame), cells.frame.shape[1], list(cells.semicolon_files), notes
+        len(cells.frame), cells.frame.shape[1], dict(cells.dialects), notes
     )
 
 

@@ -45,7 +45,7 @@ def validate(
     params: Params,
 ) -> tuple[pd.DataFrame, pd.DataFrame, ValidateResult]:
     """Return the typed rows that meet the schema and the checks, and a list of all faults."""
-    found = validate_cells(Cells(cells, ingested.semicolon_files), schema, params.ingest, checks)
+    found = validate_cells(Cells(cells, ingested.dialects), schema, params.ingest, checks)
     kinds = [faults for _, faults in found.rejected.groupby(["column", "reason"], sort=False)]
     commonest = [
         Rejection(n_rows=len(faults), **faults.head(1).to_dict("records")[0])

@@ -1,10 +1,10 @@
 """Cells: a table's values before they are parsed. They are text, unless their source has types."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,13 @@ from fairfit.errors import UserError
 from fairfit.tables import numbers
 from fairfit.tables.labels import as_label, by_value, column_names, name_key
 
-# Two faults of a line that is not a row. Any other says how a row is malformed.
+# Three faults of a line that is not a row. Any other says how a row is malformed.
 EMPTY_LINE = "is empty"
 REPEATED_HEADER = "repeats the header"
+UNITS_LINE = "holds units"
+
+# In such files, the text 1.234 may well mean 1234. A typed file writes its numbers with a point.
+Dialect = Literal["semicolons", "typed"]
 
 _ORIGIN = ["_file", "_line", "_fault"]
 _BATCH_BYTES = 80_000_000
@@ -39,7 +43,7 @@ class Cells:
     """Unparsed rows. Those of a source are indexed by file, line and fault, which is mostly ""."""
 
     frame: pd.DataFrame
-    semicolon_files: Sequence[str] = ()  # in such files, 1.234 may well mean 1234
+    dialects: Mapping[str, Dialect] = field(default_factory=dict)  # by file, where it has one
 
     def with_frame(self, frame: pd.DataFrame) -> Self:
         return replace(self, frame=frame)

@@ -12,13 +12,16 @@ import pyarrow.compute as pc
 from fairfit.arrays import Array
 from fairfit.config.params import Reading
 from fairfit.errors import UserError
-from fairfit.tables.cells import Cells
+from fairfit.tables.cells import Cells, Dialect
 from fairfit.tables.kinds import guess_column
 from fairfit.tables.schema import Column, Kind
 
 _FIRST_ROWS = 2000  # of each file. The rest are searched only where these prove nothing.
 _STRAY_SHARE = 0.05  # so few cells against so many may be mistakes, and not a convention
 _MAX_STRAYS = 2
+# So few values in so many cells may be labels, such as the version 1.1 or the options 1,3.
+_MAX_LABELS = 4
+_MIN_LABEL_CELLS = 10
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class _Question:
     ambiguous: str
     beyond_doubt: str  # no slip of the finger makes such a cell
     default: str | None
+    usual_in: dict[Dialect | None, str]
+    unlike_default: str  # an ambiguous cell that people who use the default seldom write
     doubt: str
 
 
@@ -51,6 +56,8 @@ _DECIMAL = _Question(
     ambiguous=r"^\D*[1-9]\d{0,2}[.,]\d{3}($|[^\d.,eE]|[eE][a-zA-Z])",
     beyond_doubt=r"[.,]\d+[.,]\d",
     default="point",
+    usual_in={"semicolons": "comma"},
+    unlike_default=r"\.\d{3}\s*(€|EUR|kr|zł)|(€|EUR|R\$|Rp)\s*\d+\.\d{3}",
     doubt="the mark in {} may be for decimals or for thousands",
 )
 _DATES = _Question(
@@ -64,6 +71,8 @@ _DATES = _Question(
     ),
     beyond_doubt="^$",
     default=None,
+    usual_in={},
+    unlike_default="^$",
     doubt="dates such as {} may have the day or the month first",
 )
 
@@ -74,6 +83,8 @@ class _Votes:
     def __init__(self) -> None:
         self.proofs: dict[str, int] = defaultdict(int)
         self.n_ambiguous, self.example, self.beyond_doubt = 0, "", False
+        self.proving_values: set[str] = set()
+        self.doubts_default = False
 
     @property
     def proven(self) -> list[str]:
@@ -87,6 +98,12 @@ class _Votes:
         n_proofs = sum(self.proofs.values())
         outnumbered = n_proofs <= min(_MAX_STRAYS, _STRAY_SHARE * self.n_ambiguous)
         return self.beyond_doubt or not outnumbered
+
+    @property
+    def speaks_for_others(self) -> bool:
+        many_cells = sum(self.proofs.values()) >= _MIN_LABEL_CELLS
+        like_labels = many_cells and len(self.proving_values) <= _MAX_LABELS
+        return self.beyond_doubt or (self.is_firm and not like_labels)
 
 
 class Conventions:
@@ -121,7 +138,7 @@ class _Answers:
         self._decided: dict[str, dict[str, str]] = defaultdict(dict)  # by column, then by file
 
     def decide(self, cells: Cells, columns: Mapping[str, Column]) -> dict[str, dict[str, str]]:
-        own = {name: each for name, each in columns.items() if each.kind == self._question.kind}
+        own = self._asked_of(columns)
         texts = [n for n, dtype in cells.frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
         relied_on = {(f, n) for f, by in self._votes.items() for n in by if by[n].n_ambiguous}
         self._count(cells, [name for name in texts if name in own])
@@ -141,8 +158,12 @@ class _Answers:
                     self._decided[name][file] = answer
         return self._decided
 
+    def _asked_of(self, columns: Mapping[str, Column]) -> dict[str, Column]:
+        kind = self._question.kind
+        return {n: c for n, c in columns.items() if c.kind == kind and c.format != "year-first"}
+
     def to_record(self, columns: Mapping[str, Column]) -> dict[str, str | None]:
-        own = [name for name, each in columns.items() if each.kind == self._question.kind]
+        own = self._asked_of(columns)
         by_column = {
             name: set(by_file.values()) for name, by_file in self._decided.items() if by_file
         }
@@ -153,26 +174,34 @@ class _Answers:
         return {name: each for name, each in formats.items() if each}
 
     def _answer(self, file: str, name: str, schema: str | None, cells: Cells) -> str | None:
-        votes, is_semicolon = self._votes[file][name], file in cells.semicolon_files
+        votes, dialect = self._votes[file][name], cells.dialects.get(file)
         if len(votes.proven) > 1 and self._question.default is None:
             return self._setting or self._refuse(file, name, "its dates come in both orders")
         if votes.proven and votes.is_firm:
             return votes.proven[0]
-        alike = [each for each in self._votes if (each in cells.semicolon_files) == is_semicolon]
-        stated = self._setting or self._proven_by([file], firmly=True)
-        assumed = schema or self._proven_by(alike, firmly=True)
-        default = None if is_semicolon else self._question.default
+        alike = [each for each in self._votes if cells.dialects.get(each) == dialect]
+        stated = self._setting or self._proven_by([file], cells, firmly=True)
+        assumed = schema or self._proven_by(alike, cells, firmly=True)
+        doubted = dialect == "semicolons" or (dialect == "typed" and "." in votes.example)
+        default = None if doubted or votes.doubts_default else self._question.default
         if votes.proven and not self._setting:
             if (stated or assumed or default or votes.proven[0]) != votes.proven[0]:
                 raise self._refusal(file, name)
             return votes.proven[0]
-        answer = stated or assumed or self._proven_by([file], firmly=False) or default
-        return answer or (self._refuse(file, name) if votes.n_ambiguous else None)
+        # What the other columns only hint at counts where it is what one would expect anyway.
+        hinted = self._proven_by([file], cells, firmly=False)
+        expected = assumed or default or self._question.usual_in.get(dialect, hinted)
+        answer = stated or (assumed or default or hinted if hinted in (None, expected) else None)
+        return answer or (self._refuse(file, name) if votes.n_ambiguous else assumed or default)
 
-    def _proven_by(self, files: list[str], firmly: bool) -> str | None:
-        votes = (each for file in files for each in self._votes[file].values())
+    def _proven_by(self, files: list[str], cells: Cells, firmly: bool) -> str | None:
+        """A typed file's numbers all have a point, whoever saved it, so that proves nothing."""
         return _only(
-            each.proven[0] for each in votes if each.proven and (each.is_firm or not firmly)
+            each.proven[0]
+            for file in files
+            for each in self._votes[file].values()
+            if each.proven and (each.speaks_for_others or not firmly)
+            if each.beyond_doubt or (cells.dialects.get(file), each.proven[0]) != ("typed", "point")
         )
 
     def _refuse(self, file: str, name: str, cause: str = "") -> str:
@@ -213,14 +242,19 @@ class _Answers:
             return
         text, codes = text.filter(relevant), codes[relevant]
         ambiguous, beyond_doubt = matching(question.ambiguous), matching(question.beyond_doubt)
+        unlike_default = matching(question.unlike_default)
         proofs = {option: matching(proof) & ~ambiguous for option, proof in question.proofs.items()}
         for code, rows in pd.Series(codes).groupby(codes).indices.items():
             votes = self._votes[files[code]][name]
             for option, proves in proofs.items():
                 votes.proofs[option] += int(proves[rows].sum())
+                if len(votes.proving_values) <= _MAX_LABELS:
+                    values = text.take(rows[proves[rows]]).unique()
+                    votes.proving_values.update(values[: _MAX_LABELS + 1].to_pylist())
                 votes.beyond_doubt |= bool((proves[rows] & beyond_doubt[rows]).any())
             if len(unclear := rows[ambiguous[rows]]):
                 votes.n_ambiguous += len(unclear)
+                votes.doubts_default |= bool(unlike_default[unclear].any())
                 votes.example = votes.example or text[unclear[0]].as_py()
 
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fairfit.config.params import DateOrder
+
+Order = DateOrder | Literal["year-first"]
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -33,6 +35,7 @@ _PATTERNS = [
 ]
 
 _MAX_CHARACTERS = 60
+_MONTHS_A_YEAR, _LEAST_DAYS = 12, 28
 CENTURY = 100
 EARLIEST_YEAR = 1950
 _UNIX_EPOCH = datetime(1970, 1, 1)
@@ -52,7 +55,7 @@ def month_number(text: str) -> float:
     return float(text if text.isdecimal() else _MONTH_NUMBERS.get(text.casefold(), "nan"))
 
 
-def _split_date(text: str, order: DateOrder) -> _Parts | None:
+def _split_date(text: str, order: Order) -> _Parts | None:
     text, clock, offset = _WEEKDAY.sub("", text.strip().lower()), (0, 0, 0), timedelta()
     if time := _TIME.search(text):
         hour, minute, second, half, zone_hours, zone_minutes = time.groups()
@@ -64,8 +67,12 @@ def _split_date(text: str, order: DateOrder) -> _Parts | None:
     if not match:
         return None
     found = match.groupdict()
-    if "first" in found:
-        day, month = ("first", "second") if order == "day-first" else ("second", "first")
+    if found["year"].startswith("00") and len(found["year"]) > 2:  # 01/01/0001 stands for none
+        return None
+    if "first" in found and order == "year-first" and len(found["year"]) == 2:
+        found |= {"year": found["first"], "month": found["second"], "day": found["year"]}
+    elif "first" in found:
+        day, month = ("first", "second") if order != "month-first" else ("second", "first")
         found |= {"day": found[day], "month": found[month]}
     if "quarter" in found:
         found["month"] = 3 * int(found["quarter"]) - 2
@@ -74,7 +81,7 @@ def _split_date(text: str, order: DateOrder) -> _Parts | None:
 
 
 def parse_date(
-    text: str, order: DateOrder, earliest_year: int = EARLIEST_YEAR, utc: bool = False
+    text: str, order: Order, earliest_year: int = EARLIEST_YEAR, utc: bool = False
 ) -> datetime | None:
     """Return the date, or None. A time with a zone is converted to UTC, or read off the clock."""
     try:
@@ -113,9 +120,19 @@ def has_zone(text: str) -> bool:
     return bool(_ZONED.search(text))
 
 
-def guess_earliest_year(texts: Iterable[str]) -> int | None:
+def are_year_first(texts: list[str]) -> bool:
+    """Return whether dates such as 24/03/17 end in the day: a few years, and a month's days."""
+    found = [re.match(r"(\d\d)[-/.](\d\d)[-/.](\d\d)(?!\d)", text) for text in texts]
+    if not all(found) or not all(parse_date(text, "year-first") for text in texts):
+        return False
+    first, middle, last = ({int(each[n]) for each in found if each} for n in (1, 2, 3))
+    is_recent = _MONTHS_A_YEAR < max(first) <= date.today().year % CENTURY + 1
+    return is_recent and len(last) > 2 * len(first) and len(middle) > 1 and max(last) >= _LEAST_DAYS
+
+
+def guess_earliest_year(texts: Iterable[str], order: Order = "day-first") -> int | None:
     """Return the start of the century around the shortest span of the two-digit years, if any."""
-    found = (_split_date(text, "day-first") for text in texts if len(text) <= _MAX_CHARACTERS)
+    found = (_split_date(text, order) for text in texts if len(text) <= _MAX_CHARACTERS)
     years = sorted({parts.year for parts in found if parts and parts.year < CENTURY})
     if not years:
         return None

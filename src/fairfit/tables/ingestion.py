@@ -22,8 +22,8 @@ def read_cells(
         raise UserError(f"{source} has a header but no rows.")
     if len({tuple(frame.dtypes.sort_index()) for frame in frames}) > 1:
         frames = [frame.apply(as_text) for frame in frames]
-    semicolon_files = sorted({name for batch in batches for name in batch.semicolon_files})
-    return Cells(_drop_empty_unnamed(pd.concat(frames)), semicolon_files)
+    dialects = {name: each for batch in batches for name, each in batch.dialects.items()}
+    return Cells(_drop_empty_unnamed(pd.concat(frames)), dialects)
 
 
 def frame_cells(frame: pd.DataFrame, name: str = "DataFrame") -> Cells:

@@ -112,7 +112,7 @@ def _are_dates_in_digits(texts: pd.Series) -> bool:
 
 
 def _are_codes(sample: pd.Series, numbers: pd.Series, rest: pd.Series) -> bool:
-    if _are_lists(rest, numbers):
+    if _are_lists(rest, numbers) or _are_months(numbers):
         return True
     if numbers.str.contains(".", regex=False).any():
         return False
@@ -122,14 +122,26 @@ def _are_codes(sample: pd.Series, numbers: pd.Series, rest: pd.Series) -> bool:
     return bool(many_zeros or sample.str.match(_LONG_CODE).any())
 
 
+def _are_months(numbers: pd.Series) -> bool:
+    """Return whether 2020.1 and 2020.10 are January and October, and not one number."""
+    if numbers.empty or not numbers.str.fullmatch(r"(19|20)\d\d\.([1-9]|1[0-2])").all():
+        return False
+    return bool(numbers.str.endswith(".10").any())
+
+
 def _are_lists(rest: pd.Series, numbers: pd.Series) -> bool:
     """Return whether cells such as 1,10 are lists of ticked options, and not decimals."""
     pairs = [match for text in rest.index if (match := re.fullmatch(r"(\d+),(\d+)", text))]
-    if len(pairs) < _MIN_LISTS or any(each.startswith("0") for m in pairs for each in m.groups()):
+    if not pairs or any(each.startswith("0") for m in pairs for each in m.groups()):
         return False
     firsts, seconds = {*numbers, *(match[1] for match in pairs)}, {match[2] for match in pairs}
     ascending = all(int(match[1]) < int(match[2]) for match in pairs)
-    return ascending and len(seconds & firsts) >= _MAJORITY * len(seconds)
+    are_enough = len(pairs) >= _MIN_LISTS or (
+        seconds - {"5"}
+        and max(map(float, seconds)) <= max(map(float, firsts)) + 1
+        and len(pairs) > 1
+    )
+    return ascending and bool(are_enough) and len(seconds & firsts) >= _MAJORITY * len(seconds)
 
 
 def _as_dates(name: str, rest: pd.Series, n_plain: int) -> Column | None:
@@ -142,10 +154,12 @@ def _as_dates(name: str, rest: pd.Series, n_plain: int) -> Column | None:
         rest[~is_date], rest[is_date].sum(), is_date.sum()
     ):
         return None
+    year_first = dates.are_year_first([t for t, fits in zip(texts, is_date, strict=True) if fits])
     return Column(
         kind="date",
+        format="year-first" if year_first else None,
         utc=any(map(dates.has_zone, texts)),
-        earliest_year=dates.guess_earliest_year(texts),
+        earliest_year=dates.guess_earliest_year(texts, "year-first" if year_first else "day-first"),
     )
 
 

@@ -8,7 +8,7 @@ MAX_EXAMPLES = 5  # notes are saved as JSON, so they must not grow with the tabl
 
 @dataclass(frozen=True)
 class TitleLines:
-    """Lines of titles or units around the header, which were skipped."""
+    """Lines of titles above the header, which were skipped."""
 
     file: str
     total: int

@@ -32,6 +32,9 @@ _QUANTITY = re.compile(
     rf"(?P<after>[-)]?)\s*(?P<suffix>{_CURRENCY}|%)?"
 )
 _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY})\s*-{{1,2}}|-\s*({_CURRENCY})")
+_NO_CENTS = re.compile(r"(?<=\d)[.,]--?(?=$|\s)")  # 113.- is 113
+# Milli or mega, and bits or bytes.
+_CASE_MATTERS = re.compile(r"[mM](Wh?|Pa|J|Hz)?|[kKMG][bB](ps|/s)")
 _DURATION = re.compile(r"(-?\d+) days?,? \+?(\d\d?):(\d\d):(\d\d(?:\.\d+)?)")
 
 
@@ -55,6 +58,7 @@ class Unit:
     @classmethod
     def of(cls, currency: str, word: str) -> "Unit":
         symbol, key = currency.rstrip("."), re.sub(r"[ .]", "", word.casefold())
+        key = word if _CASE_MATTERS.fullmatch(word) else key
         key = key.translate(str.maketrans("²³", "23"))
         singular = re.sub(rf"(?<={_LETTER}{{2}})s$", "", key)
         return cls(_SYMBOLS.get(symbol, symbol), singular, f"{currency} {word}".strip())
@@ -71,7 +75,7 @@ class Unit:
     @property
     def is_magnitude(self) -> bool:
         """Whether it scales the number, so that a number without it is another quantity."""
-        return self.word in _MAGNITUDES.split()
+        return self.word.casefold() in _MAGNITUDES.split()
 
 
 class Quantity(NamedTuple):
@@ -84,6 +88,7 @@ def parse_quantity(text: str, mark: DecimalMark, percent_points: bool = False) -
     text = text.translate(_ASCII).strip()
     if len(text) >= _TOO_LONG:
         return None
+    text = _NO_CENTS.sub("", text)
     if not (found := _QUANTITY.fullmatch(text)):
         return _special(text)
     digits = _DIGITS[mark].fullmatch(found["digits"])

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairfit.arrays import Array, all_whole
-from fairfit.config.params import DateOrder, DecimalMark
+from fairfit.config.params import DecimalMark
 from fairfit.tables import dates, numbers
 from fairfit.tables.cells import Cells, as_text
 from fairfit.tables.labels import (
@@ -33,7 +33,9 @@ from fairfit.tables.units import unit_test
 
 _BOOLEANS = BOOLEAN_WORDS | {"1": 1, "0": 0, "1.0": 1, "0.0": 0}
 _KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'(\d+)$""")  # two ways to stop Excel dropping zeros
+_ORDERS: tuple[dates.Order, ...] = ("day-first", "month-first", "year-first")
 _EXACT_INTEGERS = 2**53  # a float holds every integer below this
+_MAX_TYPICAL_FRACTION = 3  # in a column of larger numbers, 35% is not meant as 0.35
 _MAX_MAGNITUDE = 1e100  # the square of a larger number, such as a code for "none", may overflow
 
 
@@ -160,7 +162,8 @@ def _parse_quantities(cells: pd.Series, values: Array, column: Column, mark: Dec
     sizes = np.where(rest, -1, np.searchsorted([0, 1], np.abs(values)))
     plain = [(Quantity(size, Unit()), int((sizes == size).sum())) for size in (0, 1, 2)]
     present = [(each, n) for each, n in [*zip(parsed, counts, strict=True), *plain] if each and n]
-    fits = unit_test(Unit.parse(column.unit), present)
+    may_be_percent = not column.seen.sizes or column.seen.sizes[1] <= _MAX_TYPICAL_FRACTION
+    fits = unit_test(Unit.parse(column.unit), present, may_be_percent)
     for quantity, _ in plain:
         if not fits(quantity):
             values[sizes == quantity.value] = np.nan
@@ -172,7 +175,7 @@ def _parse_dates(cells: pd.Series, column: Column, own_format: str | None) -> Ar
     if cells.dtype.kind == "M":
         typed = pd.to_datetime(cells, utc=column.utc).dt.tz_localize(None)
         return np.array(typed.to_numpy("M8[us]"))
-    order: DateOrder = "month-first" if own_format == "month-first" else "day-first"
+    order = next((each for each in _ORDERS if each == own_format), _ORDERS[0])
     earliest_year = column.earliest_year or _earliest_year_around(column.seen.range)
 
     def parse(value: str) -> datetime | None:

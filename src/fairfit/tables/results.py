@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fairfit.tables.cells import Dialect
 from fairfit.tables.notes import Note
 
 
@@ -9,7 +10,7 @@ from fairfit.tables.notes import Note
 class IngestResult:
     n_rows: int
     n_columns: int
-    semicolon_files: list[str]
+    dialects: dict[str, Dialect]
     notes: list[Note]
     md5: str | None = None  # of the saved cells, by which dvc.lock knows this version of the data
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.tables.cells import EMPTY_LINE, REPEATED_HEADER, Cells
+from fairfit.tables.cells import EMPTY_LINE, REPEATED_HEADER, UNITS_LINE, Cells
 from fairfit.tables.dates import is_date
 from fairfit.tables.numbers import any_quantity, is_number
 
@@ -29,7 +29,12 @@ class Role(IntEnum):
 def row_roles(cells: Cells) -> Array:
     """Return each row's role, from its cells alone. Totals take numbers, and are found later."""
     frame, (codes, faults) = cells.frame, cells.faults()
-    by_fault = {"": Role.DATA, EMPTY_LINE: Role.BLANK, REPEATED_HEADER: Role.HEADER}
+    by_fault = {
+        "": Role.DATA,
+        EMPTY_LINE: Role.BLANK,
+        REPEATED_HEADER: Role.HEADER,
+        UNITS_LINE: Role.NOTE,
+    }
     roles: Array = np.array([by_fault.get(each, Role.MALFORMED) for each in faults], np.int8)[codes]
     sparse, columns = _sparse_rows(frame)
     roles[sparse[(columns < 0) & (roles[sparse] == Role.DATA)]] = Role.BLANK

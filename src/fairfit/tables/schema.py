@@ -45,7 +45,7 @@ class Column(Section):
     """A column's kind, how to parse it, and the rules that its values must meet."""
 
     kind: Kind
-    format: DateOrder | DecimalMark | Literal["time"] | None = None
+    format: DateOrder | DecimalMark | Literal["year-first", "time"] | None = None
     unit: str | None = None
     percent: Literal["fraction", "points"] = "fraction"  # 35% is 0.35, or 35
     utc: bool = False  # times with a zone are converted; otherwise they are read off the clock

@@ -19,7 +19,8 @@ _SUM_WORDS = (
     "|ergebnis|razem|all|overall"
 )
 _SUM_LABEL = rf"(?i)^.{{0,40}}(\b({_SUM_WORDS})\b|итого|всего|合计|合計|小计|小計|总计).{{0,30}}$"
-_MEAN_LABEL = r"(?i)^\W*(average|avg|mean|mittelwert|durchschnitt|moyenne|promedio)\b.{0,20}$"
+_MEAN_WORDS = "average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
+_MEAN_LABEL = rf"(?i)^\W*({_MEAN_WORDS})(\W*| (of|value|all)\b.{{0,20}})$"
 _LABEL_COLUMNS = 4
 _SUMMED_COLUMNS = 12
 _SUM_TOLERANCE = 1e-4  # the cells may be rounded
@@ -145,6 +146,7 @@ def _sums(values: Array, runs: Array, is_labelled: bool, allow_one: bool) -> Arr
     equal = np.isclose(values, sums, _SUM_TOLERANCE, 0) & (values != 0)
     n_filled, n_long = (values != 0).sum(axis=1), (equal & (counts >= _LONG_RUN)).sum(axis=1)
     if not is_labelled:
-        return np.asarray((n_long > 0) & (n_long >= np.minimum(n_filled, 2)))
+        is_alone = (n_filled == 1) & (equal & (counts >= 2 * _LONG_RUN)).any(axis=1)
+        return np.asarray((n_long > 1) | is_alone)
     n_equal = (equal & (counts >= (1 if allow_one else 2))).sum(axis=1)
     return np.asarray((n_long > 0) | ((n_equal > 0) & (n_equal >= _MAJORITY * n_filled)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.tables.numbers import Quantity, Unit
 
 PERCENT = Unit.of("", "%")
@@ -11,16 +12,19 @@ PERCENT = Unit.of("", "%")
 def usual_unit(quantities: Iterable[tuple[Quantity, float]]) -> Unit:
     """Return the unit of most rows. Each quantity comes with its number of rows."""
     units: Counter[Unit] = Counter()
-    fractions = 0
+    fractions = zeros = 0
     for (value, unit), n_rows in quantities:
-        if not unit and abs(value) <= 1:
-            fractions += round(n_rows)  # as a workbook holds percentages, and zero is in any unit
-        else:
+        if unit or abs(value) > 1:
             units[unit] += round(n_rows)
+        elif value:
+            fractions += round(n_rows)
+        else:
+            zeros += round(n_rows)
     if PERCENT in units:
-        units[PERCENT] += fractions
-    elif Unit() in units:
-        units[Unit()] += fractions
+        units[PERCENT] += fractions + zeros  # as a workbook holds percentages
+    else:  # zero is in any unit that several rows have
+        is_unit_usual = Unit() not in units and max(units.values(), default=0) >= MIN_ROWS_IN_GIT
+        units[Unit()] += fractions + zeros * (not is_unit_usual)
     # A sum of money is often written without its sign, so the bare ones do not outvote it.
     if bare := units[Unit()]:
         for unit in [unit for unit in units if unit.currency and not unit.word]:
@@ -28,14 +32,16 @@ def usual_unit(quantities: Iterable[tuple[Quantity, float]]) -> Unit:
     return max(units, key=units.__getitem__, default=Unit())
 
 
-def unit_test(named: Unit, quantities: list[tuple[Quantity, float]]) -> Callable[[Quantity], bool]:
+def unit_test(
+    named: Unit, quantities: list[tuple[Quantity, float]], may_be_percent: bool = True
+) -> Callable[[Quantity], bool]:
     """Return a test of whether a quantity, among these, is in the unit that the schema names.
 
     Where it names none, a currency or a percent sign is still accepted: a workbook holds those
     only as a cell's format, so the schema may never have seen them.
     """
     usual = usual_unit(quantities)
-    expected = named or (usual if usual.word in ("", "%") else Unit())
+    expected = named or (usual if usual.word in ("", "%" * may_be_percent) else Unit())
     currency = expected.currency or usual.currency * expected.is_magnitude
     is_written = any(quantity.unit.word == expected.word for quantity, _ in quantities)
 

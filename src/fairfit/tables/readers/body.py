@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairfit.tables.cells import EMPTY_LINE, REPEATED_HEADER, Record, in_batches, origin
+from fairfit.tables.cells import EMPTY_LINE, REPEATED_HEADER, UNITS_LINE, Record, in_batches, origin
 from fairfit.tables.labels import column_names
 from fairfit.tables.readers.header import Header, count_filled
 from fairfit.wording import count
@@ -39,6 +39,8 @@ def _to_frame(records: list[Record], header: Header, name: str) -> pd.DataFrame:
     for position in [i for i, row in enumerate(rows) if len(row) != width or row == header.cells]:
         cells, faults[position] = _fitted(rows[position], header)
         rows[position] = (cells + [""] * width)[:width]
+    if records[0].line == header.units_line:
+        faults[0] = UNITS_LINE
     flat = pc.utf8_trim_whitespace(pa.array(rows, pa.list_(pa.large_string())).flatten())
     columns = {
         column: pd.array(flat.take(np.arange(position, len(flat), width)), dtype="str")

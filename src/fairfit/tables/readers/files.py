@@ -60,7 +60,8 @@ def _file_batches(
     elif start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         refuse_document(path, name)
         records = iter(sheet_records(path, name, reading.sheet))
-        yield from map(Cells, _table_frames(records, name, reading, notes, known))
+        for frame in _table_frames(records, name, reading, notes, known):
+            yield Cells(frame, {name: "typed"})
     elif kind := statistical_format(start):
         yield from map(Cells, statistical_frames(path, name, kind, reading.encoding))
     else:
@@ -75,14 +76,14 @@ def _text_batches(
         text.seek(0)
         refuse_markup(opening, name)
         if is_json(opening):
-            yield from map(Cells, json_frames(text, name, known))
+            yield from (Cells(frame, {name: "typed"}) for frame in json_frames(text, name, known))
             return
         if is_arff(text, name):
             yield from map(Cells, arff_frames(text, name))
             return
         separator, records = delimited_records(text, name, reading)
         for frame in _table_frames(records, name, reading, notes, known):
-            yield Cells(frame, [name] if separator == ";" else [])
+            yield Cells(frame, {name: "semicolons"} if separator == ";" else {})
 
 
 def _table_frames(

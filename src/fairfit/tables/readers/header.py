@@ -31,6 +31,7 @@ class Header:
     cells: list[str]  # as many as a row has; blank where a column has no name
     widths: frozenset[int]  # the numbers of cells that a well-formed row may have
     body: int  # the position of the first record after it
+    units_line: int | None = None
 
 
 def count_filled(cells: list[str]) -> int:
@@ -69,9 +70,10 @@ def find_header(head: list[Record], name: str, reading: Reading, known: Collecti
         cells = ["", *cells]
     elif count_filled(cells[width:]) or any(count_filled(row[len(cells) :]) for row in body):
         width = len(cells)
-    units_rows = 1 if _is_units_row(head[at + 1 : at + 2], body[1 : 1 + _SAMPLE_ROWS]) else 0
+    has_units = _is_units_row(head[at + 1 : at + 2], body[1 : 1 + _SAMPLE_ROWS])
+    units_line = head[at + 1].line if has_units else None
     return Header(
-        (cells + [""] * width)[:width], frozenset([width, len(cells)]), at + 1 + units_rows
+        (cells + [""] * width)[:width], frozenset([width, len(cells)]), at + 1, units_line
     )
 
 
