@@ -13,7 +13,7 @@ from support import houses, public
 
 from fairfit import UserError, read_table
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*left out")
+pytestmark = pytest.mark.filterwarnings("ignore:.*left out", "ignore:.*is read as")
 
 
 @pytest.fixture
@@ -119,8 +119,9 @@ def test_a_ragged_row_is_reported_and_the_rest_are_read(read, row):
 
 
 def test_a_stray_quote_does_not_swallow_rows(read):
-    with pytest.raises(UserError, match="line 3: a quote"):
-        read('n,k,m\n1,a,7\n2,"b,8\n3,c,9\n4,d,6\n')
+    table = read('n,k,m\n1,a,7\n2,"b,8\n3,c,9\n4,d,6\n')
+    assert table["k"].tolist() == ["a", '"b', "c", "d"]
+    assert table["m"].tolist() == [7, 8, 9, 6]
 
 
 def test_names_are_the_users_own(read):

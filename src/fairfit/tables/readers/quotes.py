@@ -1,67 +1,40 @@
-"""Splitting lines into records, where a quote may be doubled, escaped or stray."""
+"""Splitting lines into records, where a quote may be stray."""
 
-import csv
 import re
-import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from fairfit import limits
 from fairfit.errors import UserError
 from fairfit.tables.cells import Record
+from fairfit.tables.readers.quoting import QUOTED_CELL, Quoting, is_standard
+from fairfit.tables.readers.records import UnreadableRowError, csv_records
 
 _ROW_LIKE_SHARE = 0.8  # of the lines in a quoted cell, for it to count as a run of rows
-_MIN_WIDTH_FOR_ONE_LINE = 3  # in narrower tables, a single line can look like a row by chance
-_ESCAPE = re.compile(r'\\(["\\])')
-
-_CSV_LIMIT_LOCK = threading.RLock()  # fetching a line may itself try the csv module on it
+_STEP_ROWS = 20
 
 
-def csv_rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    """Yield the rows under fairfit's limit on a cell. The csv module has one limit for the whole
-    process, so the caller's is put back after each row."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    while True:
-        with _CSV_LIMIT_LOCK:
-            callers_limit = csv.field_size_limit(limits.CELL_CHARACTERS)
-            try:
-                cells = next(reader, None)
-            finally:
-                csv.field_size_limit(callers_limit)
-        if cells is None:
-            return
-        yield cells
+def quoted_records(
+    lines: Iterator[str], separator: str, quoting: Quoting, width: int, name: str
+) -> Iterator[Record]:
+    """Return the records of a table whose rows have `width` cells."""
+    if quoting in (Quoting.STANDARD, Quoting.BACKSLASH):
+        return _valid_records(lines, separator, width, name)
+    return _mended_records(lines, separator, quoting, width, name)
 
 
-def with_doubled_quotes(lines: Iterable[str], separator: str) -> Iterator[str]:
-    r"""Yield the lines with \" written as "", from the first that makes sense only that way."""
-    lines = iter(lines)
-    for line in lines:
-        if "\\" in line and _needs_escapes(line, separator):
-            yield _unescaped(line)
-            yield from map(_unescaped, lines)
-        else:
-            yield line
+def _valid_records(lines: Iterator[str], separator: str, width: int, name: str) -> Iterator[Record]:
+    for record in csv_records(lines, separator, name, step=_STEP_ROWS):
+        if len(record.cells) != width:  # two stray quotes may have joined rows into one
+            joined = separator.join(record.cells).strip().splitlines()
+            if len(joined) > 1 and _are_rows(joined, separator, width):
+                raise _unclear(name, record.line)
+        yield record
 
 
-def _needs_escapes(line: str, separator: str) -> bool:
-    return not _is_strict_csv([line], separator) and _is_strict_csv([_unescaped(line)], separator)
-
-
-def _unescaped(line: str) -> str:
-    return _ESCAPE.sub(lambda match: '""' if match[1] == '"' else match[1], line)
-
-
-def _is_strict_csv(lines: list[str], separator: str) -> bool:
-    try:
-        list(csv_rows(lines, separator, strict=True))
-    except csv.Error:
-        return False
-    return True
-
-
-def quoted_records(lines: Iterator[str], separator: str, width: int, name: str) -> Iterator[Record]:
-    """Yield the records. A quote that would join rows of `width` cells is an ordinary character."""
+def _mended_records(
+    lines: Iterator[str], separator: str, quoting: Quoting, width: int, name: str
+) -> Iterator[Record]:
+    """Yield the records. A quote that opens no cell is an ordinary character."""
     taken: list[str] = []  # the lines of the record being read
     again: deque[str] = deque()  # lines that a stray quote had swallowed
 
@@ -73,60 +46,50 @@ def quoted_records(lines: Iterator[str], separator: str, width: int, name: str) 
             taken.append(line)
             yield line
 
+    def has_stray_quote() -> bool:
+        """Return whether the first line that csv has taken is a row by itself."""
+        if len(taken) == 1:
+            return '"' in taken[0] and not is_standard(taken, separator)
+        may_be_cell, may_be_rows = is_standard(taken, separator), _are_rows(taken, separator, width)
+        if may_be_cell == may_be_rows and not (may_be_rows and quoting is Quoting.NONE):
+            raise _unclear(name, number)
+        return may_be_rows
+
     number = 1
     while True:
         try:
-            for cells in csv_rows(feed(), separator):
-                if len(cells) > limits.COLUMNS:
-                    what = f"{name}, line {number}: columns"
-                    limits.refuse_past(limits.COLUMNS, len(cells), what)
-                is_usual = len(taken) == 1 and len(cells) == width
-                if not is_usual and _has_stray_quote(taken, separator, width, len(cells)):
+            for record in csv_records(feed(), separator, name, number):
+                if has_stray_quote():
                     break
-                yield Record(number, cells)
+                yield record
                 number += len(taken)
                 taken.clear()
             else:
                 return
-        except csv.Error as error:  # in a long file, a stray quote runs into the limit on a cell
-            if len(taken) == 1 or not _has_stray_quote(taken, separator, width, 0):
-                raise UserError(f"{name}, line {number}: {error}. Mend that line.") from None
+        except UnreadableRowError:  # in a long file, a stray quote runs into the limit on a cell
+            if len(taken) == 1 or not _are_rows(taken, separator, width):
+                raise
         yield Record(number, _line_cells(taken[0], separator))
         number += 1
         again.extendleft(reversed(taken[1:]))
         taken.clear()
 
 
-def _has_stray_quote(lines: list[str], separator: str, width: int, found: int) -> bool:
-    """Return whether the lines, which csv took for one record of `found` cells, are each a row."""
+def _unclear(name: str, line: int) -> UserError:
+    return UserError(
+        f"{name}, line {line}: a quote opens here, and it is not clear whether the next lines are"
+        " rows or part of its cell. Mend the quotes, or save the file again."
+    )
 
-    def are_rows(some: list[str]) -> bool:
-        filled = [line for line in some if line.strip()]
-        rows = sum(
-            line.count(separator) >= width - 1 and len(_line_cells(line, separator)) == width
-            for line in filled
-        )
-        return rows > _ROW_LIKE_SHARE * len(filled)
 
-    if not are_rows(lines[1:] if any(map(str.strip, lines[1:])) else lines):
-        return False
-    if not _is_strict_csv(lines, separator):
-        return True
-    if found != width:
-        return len(lines) > 1 and are_rows(lines)
-    # It is also a valid cell of several lines, so the commas of prose and addresses do not count.
-    if separator != "\t":
-        if len(lines) == 2 and width < _MIN_WIDTH_FOR_ONE_LINE:
-            return False
-        lines = [line.replace(f"{separator} ", " ") for line in lines]
-        if all(line.rstrip().endswith(separator) for line in lines[:-1]):
-            return False
-    return width > 1 and are_rows(lines[:1]) and are_rows(lines[1:])
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    first, *rest = (len(_line_cells(line, separator)) == width for line in lines if line.strip())
+    return first and sum(rest) >= _ROW_LIKE_SHARE * len(rest)
 
 
 def _line_cells(line: str, separator: str) -> list[str]:
     """Split one line. Only quotes that enclose a whole cell count as quotes."""
     mark = re.escape(separator)
-    cell = rf'(?: *"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}'
+    cell = rf"(?:{QUOTED_CELL}|([^{mark}]*)){mark}"
     found = re.findall(cell, line.rstrip("\r\n") + separator)
     return [quoted.replace('""', '"') or bare for quoted, bare in found]

@@ -14,7 +14,7 @@ _QUOTED = r'"((?:[^"\\]|\\.|"")*+)"(?!\S)'
 ANY_GAP = re.compile(rf"{_QUOTED}|(\S+)")
 _WIDE_GAP = re.compile(rf"{_QUOTED}|(\S+(?: \S+)*)")  # a cell may hold single spaces
 _ALIGNED = re.compile(r"\S(  |\t)\s*\S")
-_ALIGNED_NUMBERS = re.compile(r"\s*[-+.,\d]+ {2,}[-+.\d]")
+_ALIGNED_NUMBERS = re.compile(r"\s*[-+.,\d]+(?<!,) {2,}[-+.\d]")
 _SAMPLE_LINES = 50
 _USUAL_SHARE = 0.9  # of the lines, for something to be true of the file
 _MIN_ROWS = 3  # to tell that a word is the same in every row
@@ -32,9 +32,11 @@ def _cells(line: str, gap: re.Pattern[str]) -> list[str]:
     return [bare or re.sub(r'[\\"]"', '"', quoted) for quoted, bare in gap.findall(line)]
 
 
-def has_aligned_numbers(head: list[str]) -> bool:
-    """Return whether rows start with aligned numbers, whatever tabs or commas come later."""
-    lines = _sample(head)[1:]
+def has_aligned_numbers(head: list[str], separator: str) -> bool:
+    """Return whether rows start with aligned numbers, whatever separators come later."""
+    first, *lines = _sample(head) or [""]
+    if separator in first and not _ALIGNED_NUMBERS.match(first):
+        return False  # the header is delimited, so the numbers are inside a cell
     return _is_usual([bool(_ALIGNED_NUMBERS.match(line)) for line in lines])
 
 
