@@ -73,10 +73,11 @@ def _keys(rows: _Rows, name: str, known: Collection[str]) -> list[str]:
     if not keys:
         raise _no_records(name)
     # A null may stand for an object, whose fields other rows have or the caller knows.
-    names = []
-    for key, value in keys.items():
-        others = [*keys, *known] if value is None and key not in known else []
-        names += [other for other in others if other.startswith(f"{key}.")] or [key]
+    nulls = [key for key, value in keys.items() if value is None and key not in known]
+    fields = {
+        key: [each for each in (*keys, *known) if each.startswith(f"{key}.")] for key in nulls
+    }
+    names = (each for key in keys for each in fields.get(key) or [key] if not fields.get(each))
     return list(dict.fromkeys(names))
 
 

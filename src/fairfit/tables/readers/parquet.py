@@ -75,10 +75,33 @@ def _named_ranges(schema: pa.Schema, rows: int) -> dict[str, range]:
 def as_parquet_frame(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     """Return the frame as `parquet_frames` would read it back, without writing a file."""
     frame = frame.loc[:, [not str(column).startswith(_SAVED_INDEX) for column in frame.columns]]
-    limits.refuse_past(limits.COLUMNS, frame.shape[1], f"{name}: columns")
-    columns = [_round_trip(column) for _, column in frame.reset_index(drop=True).items()]
-    converted = pd.DataFrame(dict(enumerate(columns))).set_axis(frame.columns, axis="columns")
-    return numbered_cells(converted, name, 1)
+    fields = [
+        field for _, column in frame.reset_index(drop=True).items() for field in _fields(column)
+    ]
+    limits.refuse_past(limits.COLUMNS, len(fields), f"{name}: columns")
+    converted = pd.DataFrame(dict(enumerate(map(_round_trip, fields))))
+    return numbered_cells(converted.set_axis([each.name for each in fields], axis=1), name, 1)
+
+
+def _fields(column: pd.Series) -> list[pd.Series]:
+    """Return a column for each key of a column of dicts, as `_flat` does; else just the column."""
+    is_struct = isinstance(column.dtype, pd.ArrowDtype) and pa.types.is_struct(
+        column.dtype.pyarrow_dtype
+    )
+    if not (is_struct or column.dtype == object):
+        return [column]
+    if not all(isinstance(value, dict) for value in column.dropna()):
+        return [column]
+    records = [value if isinstance(value, dict) else {} for value in column]
+    keys = dict.fromkeys(key for record in records for key in record)
+    limits.refuse_past(limits.COLUMNS, len(keys), f"{column.name}: columns")
+    inner = (
+        pd.Series(
+            [record.get(key) for record in records], dtype=object, name=f"{column.name}.{key}"
+        )
+        for key in keys
+    )
+    return [field for each in inner for field in _fields(each)] or [column]
 
 
 def _round_trip(column: pd.Series) -> pd.Series:
