@@ -67,7 +67,7 @@ stages:
       - stages/train.py
       - data/train.parquet
       - reports/clean.json
-    params: [split, train]
+    params: [split, train, bias_check]
     outs:
       - models/model.fairfit
       - data/cv_predictions.parquet

@@ -13,7 +13,7 @@ from fairfit.bias.checking import BiasResult, check_bias
 from fairfit.bias.estimates import MIN_CLUSTERS
 from fairfit.bias.predictions import PredictionColumn, read_predictions
 from fairfit.bias.scored import ScoredRows
-from fairfit.config.documents import checked
+from fairfit.config.documents import checked, fill, updated
 from fairfit.config.params import BiasCheck, Reading
 from fairfit.errors import UserError, require_columns
 from fairfit.metrics.intervals import Estimate, estimates
@@ -70,7 +70,8 @@ def audit_request(
             "Give either `prediction` (--prediction COL), with `threshold` and `positive` if"
             " needed, or `model` (--model FILE)."
         )
-    return AuditRequest(target, subject, checked(BiasCheck, settings, "The options"), id_column)
+    given = checked(BiasCheck, settings, "The options")
+    return AuditRequest(target, subject, given, id_column)
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class AuditResult:
     n_incomplete: int
     clustered_by: str | None
     cutoff: Cutoff | None
+    absent_sensitive: list[str]  # that training checked, and the table lacks
     absent_weight: str | None  # the model's weight column, where the table lacks it
 
 
@@ -105,8 +107,10 @@ def run_audit(
     for option, names in named.items():
         require_columns(names, whole.columns, option)
     require_columns([request.id], whole.columns, "id")
-    is_named = "sensitive" in settings.model_fields_set
-    proposed = [] if is_named else propose_sensitive(whole, request.target)
+    is_named, absent = "sensitive" in settings.model_fields_set, list[str]()
+    if isinstance(subject, Predictor):
+        settings, absent = _as_in_training(settings, subject.bias_check, whole)
+    proposed = [] if is_named or settings.sensitive else propose_sensitive(whole, request.target)
     settings = settings.model_copy(update={"sensitive": settings.sensitive or proposed})
     if (table := whole.dropna(subset=required)).empty:
         raise UserError(f"No row has a value in {' and '.join(required)}.")
@@ -142,8 +146,26 @@ def run_audit(
         n_incomplete=len(whole) - len(table),
         clustered_by=key if key and not table[key].dropna().is_unique else None,
         cutoff=cutoff,
+        absent_sensitive=absent,
         absent_weight=None if weight in table else weight,
     )
+
+
+def _as_in_training(
+    given: BiasCheck, stored: BiasCheck, table: pd.DataFrame
+) -> tuple[BiasCheck, list[str]]:
+    """Return the model's settings under the options, and its columns that the table lacks."""
+    settings = fill(given, **dict(stored))
+    absent = [name for name in settings.sensitive if name not in table]
+    sensitive = [name for name in settings.sensitive if name in table]
+    is_named = "sensitive" in given.model_fields_set
+    checked_now = sensitive if is_named else table.columns
+    return updated(
+        settings,
+        sensitive=sensitive,
+        justified=[each for each in settings.justified if each.column in checked_now],
+        reference=[each for each in settings.reference if each.column in sensitive],
+    ), absent
 
 
 def _scored_by(

@@ -1,6 +1,7 @@
-"""Changing only a sensitive value, and measuring how far the prediction moves."""
+"""Direct use: changing only a sensitive value, and measuring how far the prediction moves."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,35 +10,55 @@ from fairfit.arrays import sample_rows
 from fairfit.bias.estimates import Mean
 from fairfit.bias.evidence import Counterfactual
 from fairfit.bias.findings import Measurement
+from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.predictor.predictor import Predictor
-from fairfit.tables.profiles import kind_of
+from fairfit.preparation.sensitive import is_binned
+from fairfit.tables.labels import as_label
 
 _ROWS = 300
-_LEVELS = 6
+_LEVELS = 30
+_QUANTILES = [0.05, 0.25, 0.5, 0.75, 0.95]
 
 
 def counterfactuals(
     predictor: Predictor, table: pd.DataFrame, sensitive: list[str], tolerance: float
 ) -> Iterator[Measurement]:
-    table, task = table.iloc[sample_rows(len(table), _ROWS)][predictor.plan.inputs], predictor.task
-    for name in (name for name in sensitive if name in table):
-        present = table[name].dropna()
-        if kind_of(present) in ("number", "date"):
-            values = present.quantile([0.1, 0.5, 0.9], interpolation="nearest").unique()
-        else:
-            values = present.value_counts().index[:_LEVELS]
-        if len(present) < 2 or len(values) < 2:
+    """Yield, for each column that the model reads, the change between its two furthest values."""
+    task, rows = predictor.task, table.iloc[sample_rows(len(table), _ROWS)][predictor.plan.inputs]
+    for name in (name for name in sensitive if name in rows):
+        values, labels = _values(table[name])
+        if len(values) < 2 or len(rows) < 2:
             continue
-        scores = np.stack(list(predictor.perturbed_scores(table, [{name: v} for v in values])))
-        changes = np.ptp(scores, axis=0)
+        y_scores = list(predictor.perturbed_scores(rows, [{name: value} for value in values]))
+        reported = [task.reported_scores(each) for each in y_scores]
+        scores = np.array([list(each.values()) for each in reported])  # by value, class and row
+        distances = np.array([np.abs(scores - each).mean(axis=2) for each in scores])
+        first, second, index = np.unravel_index(distances.argmax(), distances.shape)
+        if scores[first, index].mean() < scores[second, index].mean():
+            first, second = second, first
+        changes = scores[second, index] - scores[first, index]
+        unit = 1 if task.is_classifier else np.abs(scores[first, index]).mean() or 1
+        moved, flipped = Mean.of(np.abs(changes) / unit), None
         if task.is_classifier:
-            moved = Mean.of(changes.max(axis=1))
-            flipped = np.ptp([task.decide(each, predictor.threshold) for each in scores], axis=0)
-            evidence = Counterfactual(name, moved.value, "rate", (flipped > 0).mean())
-        else:
-            positive = scores.min() > 0
-            moved = Mean.of(changes / (scores.mean() if positive else scores.std() or 1))
-            evidence = Counterfactual(
-                name, changes.mean(), "mean" if positive else "standard deviation", None
-            )
+            before, after = (task.decide(y_scores[i], predictor.threshold) for i in (first, second))
+            flipped = float((before != after).mean())
+        evidence = Counterfactual(
+            name,
+            (labels[first], labels[second]),
+            list(reported[0])[index],
+            float(np.abs(changes).mean()),
+            float((changes <= 0).mean()),
+            flipped,
+        )
         yield Measurement("counterfactual", name, moved.value, moved.bounds, tolerance, evidence)
+
+
+def _values(column: pd.Series) -> tuple[list[Any], list[str]]:
+    """Return the values to try, and their names. Those go into git, so none is one person's."""
+    present = column.dropna()
+    if is_binned(present):
+        values = present.quantile(_QUANTILES, interpolation="nearest")
+        return list(values), [f"its {100 * share:.0f}th percentile" for share in _QUANTILES]
+    counts = present.value_counts()
+    values = counts.index[counts >= MIN_ROWS_IN_GIT][:_LEVELS]
+    return list(values), list(map(as_label, values))

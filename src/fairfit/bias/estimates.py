@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import betaincinv, ndtri, stdtrit
 
 from fairfit.arrays import Array
 from fairfit.bias.findings import Interval
@@ -39,20 +39,24 @@ class Mean:
         if not self.is_rate:
             margin = stdtrit(self.n_clusters - 1, 1 - alpha / 2) * math.sqrt(self.variance)
             return self.value - margin, self.value + margin
-        # Wilson's interval, which stays sound near 0 and 1.
         z, n, p = ndtri(1 - alpha / 2), self.effective_size, min(max(self.value, 0), 1)
+        if self.n_clusters < MIN_CLUSTERS:  # Clopper and Pearson's exact interval
+            n = min(n, self.n_clusters)
+            low = betaincinv(p * n, n - p * n + 1, alpha / 2) if p > 0 else 0
+            return low, betaincinv(p * n + 1, n - p * n, 1 - alpha / 2) if p < 1 else 1
+        # Wilson's, which stays sound near 0 and 1.
         centre, margin = p + z**2 / (2 * n), z * math.sqrt(p * (1 - p) / n + (z / (2 * n)) ** 2)
         return (centre - margin) / (1 + z**2 / n), (centre + margin) / (1 + z**2 / n)
 
 
-def gap_interval(inside: Mean, outside: Mean, scale: float = 1) -> Interval:
-    """Return Newcombe's interval for the difference of two means."""
+def gap_interval(inside: Mean, outside: Mean, scale: float = 1, times: float = 1) -> Interval:
+    """Return Newcombe's interval for one mean less `times` the other."""
 
     def interval(alpha: float) -> tuple[float, float]:
         (low, high), (outside_low, outside_high) = inside.bounds(alpha), outside.bounds(alpha)
-        gap = inside.value - outside.value
-        down = math.hypot(inside.value - low, outside_high - outside.value)
-        up = math.hypot(high - inside.value, outside.value - outside_low)
+        gap = inside.value - times * outside.value
+        down = math.hypot(inside.value - low, times * (outside_high - outside.value))
+        up = math.hypot(high - inside.value, times * (outside.value - outside_low))
         return (gap - down) / scale, (gap + up) / scale
 
     return interval

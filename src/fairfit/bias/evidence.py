@@ -7,7 +7,6 @@ from pydantic import Field
 
 from fairfit.arrays import Real
 
-Scale = Literal["rate", "mean", "standard deviation"]  # what a gap is a share of
 Texts = Literal["neutral", "real"]
 
 
@@ -24,7 +23,9 @@ class GroupGap:
     label: str  # the class that is held against the rest, if any
     inside: Real  # NaN where the metric is about none of these rows
     outside: Real
-    scale: Scale
+    is_rate: bool  # or else the gap is a share of the group's mean absolute target
+    n_cases: int  # behind `inside`
+    is_ordered: bool  # the group is one of a number's bins
     kind: Literal["group_gap"] = "group_gap"
 
 
@@ -41,8 +42,10 @@ class WeakSlice:
 @dataclass(frozen=True)
 class Counterfactual:
     column: str
-    mean_change: Real
-    scale: Scale
+    values: tuple[str, str]  # from the one that is scored higher
+    label: str  # the class whose probability moves, if any
+    mean_change: Real  # in size
+    lowered_share: float  # of rows
     flipped_share: float | None  # of predicted classes
     kind: Literal["counterfactual"] = "counterfactual"
 
@@ -58,6 +61,7 @@ class Representation:
 
 @dataclass(frozen=True)
 class IdentitySwap:
+    column: str
     texts: Texts
     label: str
     term: str

@@ -1,7 +1,7 @@
 """Each subgroup against the rest, on each metric."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import get_args
 
@@ -9,13 +9,15 @@ import pandas as pd
 
 from fairfit.arrays import Array, Real
 from fairfit.bias.estimates import MIN_CLUSTERS, ClusteredMean, Mean, gap_interval
-from fairfit.bias.evidence import Condition, GroupGap, Scale
+from fairfit.bias.evidence import Condition, GroupGap
 from fairfit.bias.findings import ALPHA, Measurement
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import Criterion
-from fairfit.preparation.sensitive import require_few_subgroups
+from fairfit.limits import MIN_ROWS_IN_GIT
+from fairfit.preparation.sensitive import is_ordered, require_few_subgroups, subgroup_labels
 
-_MIN_CLUSTERS_BEHIND_A_RATE = 15
+_MIN_BIN_SHARE = 0.1  # of the rows. A thinner bin of a number is an accident of where it is cut.
+_ERROR_RATES = ("false_positive_rate", "false_negative_rate")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Subgroup:
     conditions: list[Condition]
     subject: str  # in the ids of its findings
     rows: Array
+    is_ordered: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,10 @@ class SubgroupMetrics:
     gap_added_by_model: Real
 
 
-def column_subgroups(labels: Mapping[str, Array]) -> list[Subgroup]:
+def column_subgroups(table: pd.DataFrame, columns: list[str]) -> list[Subgroup]:
     """Return the subgroups of each column, and of each pair of columns."""
+    labels = {name: subgroup_labels(table[name]) for name in columns}
+    ordered = {name for name in columns if is_ordered(table[name])}
     for name, values in labels.items():
         require_few_subgroups(name, values)
     frame = pd.DataFrame({name: pd.Categorical(values) for name, values in labels.items()})
@@ -56,7 +61,7 @@ def column_subgroups(labels: Mapping[str, Array]) -> list[Subgroup]:
                 pairs = zip(names, key if isinstance(key, tuple) else [key], strict=True)
                 conditions = [Condition(name, "is", value) for name, value in pairs]
                 subject = "&".join(f"{each.column}={each.value}" for each in conditions)
-                subgroups.append(Subgroup(conditions, subject, rows))
+                subgroups.append(Subgroup(conditions, subject, rows, not ordered.isdisjoint(names)))
     return subgroups
 
 
@@ -64,20 +69,19 @@ def compare_subgroups(
     subgroups: list[Subgroup], scored: ScoredRows, tolerance: float
 ) -> tuple[list[SubgroupMetrics], list[Measurement]]:
     """Return the metrics of each subgroup, and a measurement of each of its gaps."""
-    task, y_true = scored.task, scored.outcomes.y_true
-    spread, all_positive = float(y_true.std()) or 1.0, y_true.min() > 0
+    task, n_rows = scored.task, len(scored.outcomes)
     table: list[SubgroupMetrics] = []
     measurements: list[Measurement] = []
     for label, metrics in _clustered_metrics(scored) if subgroups else ():
         for subgroup in subgroups:
             means = {name: metric.split(subgroup.rows) for name, metric in metrics.items()}
-            table.append(row := _subgroup_metrics(subgroup, label, means, task.is_classifier))
-            scale: tuple[Scale, float] = ("rate", 1.0)
-            if not task.is_classifier:
-                own_mean = means["label_mean"][0].value
-                scale = ("mean", own_mean) if all_positive else ("standard deviation", spread)
+            size = means.pop("label_size", None)
+            table.append(_subgroup_metrics(subgroup, label, means, task.is_classifier))
             subject = f"{subgroup.subject}:{label}" if task.n_outputs > 1 else subgroup.subject
-            measurements += _gaps(row, subject, means, scale, tolerance)
+            unit = None if size is None else size[0].value or size[1].value or 1.0
+            measurements += _gaps(
+                replace(subgroup, subject=subject), label, means, unit, tolerance, n_rows
+            )
     return table, measurements
 
 
@@ -113,23 +117,36 @@ def _estimate(inside: Mean, outside: Mean) -> SubgroupEstimate | None:
 
 
 def _gaps(
-    row: SubgroupMetrics,
-    subject: str,
+    subgroup: Subgroup,
+    label: str,
     means: Mapping[str, tuple[Mean, Mean]],
-    scale: tuple[Scale, float],
+    unit: float | None,
     tolerance: float,
+    n_rows: int,
 ) -> Iterator[Measurement]:
-    scale_name, unit = scale
+    """Yield a measurement of each criterion. A gap in numbers is a share of `unit`."""
+    is_thin = subgroup.is_ordered and len(subgroup.rows) < _MIN_BIN_SHARE * n_rows
     for criterion in (name for name in get_args(Criterion) if name in means):
         inside, outside = means[criterion]
         fewest = min(inside.n_clusters, outside.n_clusters)
         yield Measurement(
             criterion,
-            subject,
-            (inside.value - outside.value) / unit,
-            gap_interval(inside, outside, unit),
+            subgroup.subject,
+            (inside.value - outside.value) / (unit or 1),
+            gap_interval(inside, outside, unit or 1),
             tolerance,
-            GroupGap(row.conditions, row.label, inside.value, outside.value, scale_name),
-            testable=not row.too_few and fewest >= _MIN_CLUSTERS_BEHIND_A_RATE,
-            ample=fewest >= MIN_CLUSTERS,
+            GroupGap(
+                subgroup.conditions,
+                label,
+                inside.value,
+                outside.value,
+                unit is None,
+                inside.n_clusters,
+                subgroup.is_ordered,
+            ),
+            testable=fewest >= MIN_ROWS_IN_GIT,
+            ample=fewest >= MIN_CLUSTERS and len(subgroup.conditions) == 1 and not is_thin,
+            over_double=gap_interval(inside, outside, times=2)
+            if criterion in _ERROR_RATES
+            else None,
         )

@@ -1,12 +1,17 @@
 """The verdict as git keeps it, in metrics/bias_check.json, and how two of them differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class FailedFinding:
     id: str
     sentence: str  # as the revision's own fairfit wrote it
+    also: list[str] = field(default_factory=list)  # the ids of the same gap's other sides
+
+    @property
+    def ids(self) -> set[str]:
+        return {self.id, *self.also}
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class BiasChanges:
 
 def bias_changes(old: BiasSummary, new: BiasSummary) -> BiasChanges:
     def only_in(one: BiasSummary, other: BiasSummary) -> list[FailedFinding]:
-        known = {each.id for each in other.failed}
-        return [each for each in one.failed if each.id not in known]
+        known = {name for each in other.failed for name in each.ids}
+        return [each for each in one.failed if known.isdisjoint(each.ids)]
 
     return BiasChanges(old.verdict, new.verdict, only_in(new, old), only_in(old, new))

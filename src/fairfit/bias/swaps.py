@@ -71,7 +71,9 @@ def identity_swaps(
                 ]
                 place = f"{column}:{texts}" + f":{label}" * (task.n_outputs > 1)
                 term_scores += found
-                measurements += _gaps(found, _comparable(by_term, task.is_classifier), place, limit)
+                measurements += _gaps(
+                    found, _comparable(by_term, task.is_classifier), column, place, limit
+                )
     return term_scores, measurements
 
 
@@ -102,14 +104,16 @@ def _comparable(scores: Array, are_probabilities: bool) -> Array:
     return np.asarray(scores / (np.abs(scores).mean() or 1))
 
 
-def _gaps(terms: list[TermScore], values: Array, place: str, limit: float) -> Iterator[Measurement]:
+def _gaps(
+    terms: list[TermScore], values: Array, column: str, place: str, limit: float
+) -> Iterator[Measurement]:
     """Yield each term against the lowest. That one too, which gives 0, so that ids stay."""
     position = int(values.mean(axis=1).argmin())
     lowest = terms[position]
     for each, own in zip(terms, values, strict=True) if len(terms) > 1 else ():
         gap = Mean.of(own - values[position])
         swap = IdentitySwap(
-            each.texts, each.label, each.term, each.score, lowest.term, lowest.score
+            column, each.texts, each.label, each.term, each.score, lowest.term, lowest.score
         )
         yield Measurement(
             "identity_swap", f"{place}:{each.term}", gap.value, gap.bounds, limit, swap

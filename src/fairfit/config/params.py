@@ -168,6 +168,7 @@ class Decision(Section):
 
 
 class Mitigate(Section):
+    constrain: Texts = []
     reweight: Texts = []
     mask: bool = False
     terms: Texts = []
@@ -203,8 +204,16 @@ class Reference(Section):
     share: Share
 
 
+class Justified(Section):
+    """A sensitive column that rightly drives the outcome."""
+
+    column: Text
+    reason: Annotated[Text, Field(pattern=r"\S")]
+
+
 class BiasCheck(Section):
     sensitive: Texts = []
+    justified: list[Justified] = []
     tolerance: Annotated[float, Field(gt=0)] = 0.1
     criteria: Annotated[list[Criterion], BeforeValidator(_as_list)] = []
     identities: list[Identities] = []

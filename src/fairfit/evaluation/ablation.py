@@ -55,5 +55,7 @@ class Ablations:
         decision = self.predictor.performance.decision
         if not (quick := quick_model(train, plan, groups, self.split, decision)):
             return None
-        model = replace(self.predictor, plan=plan, ensemble=quick[0], threshold=quick[1])
+        model = replace(
+            self.predictor, plan=plan, ensemble=quick[0], threshold=quick[1], adjustment=None
+        )
         return Ablation(columns, self.metric.score(model.outcomes(self.test)))

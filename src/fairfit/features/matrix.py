@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 from scipy import sparse
 
 from fairfit.arrays import Array
@@ -22,6 +23,10 @@ class FeatureMatrix:
     def take(self, rows: Array | slice) -> Self:
         exposure = None if self.exposure is None else self.exposure[rows]
         return type(self)(self.numbers[rows], self.codes[rows], self.counts[rows], exposure)
+
+    def with_number(self, values: Array) -> Self:
+        """Return the matrix with one more numeric column, for a model of something else."""
+        return type(self)(np.column_stack([self.numbers, values]), self.codes, self.counts)
 
     def totals(self, rates: Array) -> Array:
         return rates if self.exposure is None else rates * self.exposure

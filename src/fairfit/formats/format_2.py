@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from fairfit.config.params import Costs, Decision, Derived
+from fairfit.config.params import BiasCheck, Costs, Decision, Derived
 from fairfit.features import categorical, numeric
 from fairfit.features.terms import TermEncoder
 from fairfit.features.text import Vocabulary
@@ -20,6 +20,7 @@ from fairfit.models.trees import Trees
 from fairfit.predictor.pairs import CorrelatedPairs
 from fairfit.predictor.predictor import Performance, Predictor
 from fairfit.preparation.plan import Plan
+from fairfit.selection.adjustment import Adjustment
 from fairfit.selection.conformal import PredictionIntervals
 from fairfit.tables.profiles import Profile, Span
 from fairfit.tables.schema import Column, Seen
@@ -322,6 +323,12 @@ class StoredPerformance(Stored, of=Performance):
     ranked_inputs: list[str]
 
 
+class StoredAdjustment(Stored, of=Adjustment):
+    vectorizer: StoredVectorizer
+    group_models: list[list[StoredMember]]
+    weights: list[float]
+
+
 class StoredPredictor(Stored, of=Predictor):
     plan: StoredPlan
     ensemble: StoredEnsemble
@@ -330,3 +337,5 @@ class StoredPredictor(Stored, of=Predictor):
     profiles: dict[str, StoredProfile]
     pairs: StoredPairs
     performance: StoredPerformance
+    adjustment: StoredAdjustment | None
+    bias_check: BiasCheck  # as in params.yaml, whose keys every later release reads too

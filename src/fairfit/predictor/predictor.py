@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, sample_rows
-from fairfit.config.params import Decision
+from fairfit.config.params import BiasCheck, Decision
 from fairfit.errors import UserError, some
 from fairfit.metrics.costs import cost_metric
 from fairfit.metrics.metric import Metric, Outcomes
@@ -16,11 +16,12 @@ from fairfit.models.ensemble import Ensemble
 from fairfit.predictor.novelty import NegativePrediction, OddRow, RowWarning, novelties, odd_rows
 from fairfit.predictor.pairs import CorrelatedPairs, fit_pairs
 from fairfit.preparation.plan import Plan, with_derived
+from fairfit.selection.adjustment import Adjustment
 from fairfit.selection.conformal import PredictionIntervals
 from fairfit.tables.cells import Cells
 from fairfit.tables.conventions import Conventions
 from fairfit.tables.parsing import parse_cells
-from fairfit.tables.profiles import Profile, as_floats, profile
+from fairfit.tables.profiles import Columns, Profile, as_floats, profile
 from fairfit.tables.rows import Role
 from fairfit.tables.schema import Column
 from fairfit.tasks.regression import without_noise
@@ -61,6 +62,8 @@ class Predictor:
     profiles: dict[str, Profile]  # of the inputs
     pairs: CorrelatedPairs
     performance: Performance
+    adjustment: Adjustment | None = None
+    bias_check: BiasCheck = field(default_factory=BiasCheck)  # as in training
 
     @property
     def task(self) -> Task:
@@ -91,7 +94,7 @@ class Predictor:
         inputs, bad_cells = parse_cells(cells, parsing, conventions.formats(cells, parsing))
         rows = self.typical(1) if inputs.empty else inputs  # libraries refuse to predict for none
         table = dict(with_derived(rows, plan.derive).items())
-        y_score = self.ensemble.scores(table, self.task)
+        y_score = self._scores(table)
         target_kind = plan.columns[plan.target].kind
         columns = self.task.prediction_columns(y_score, self.threshold, target_kind)
         odd = odd_rows(cells, inputs, parsing, self.ensemble.vectorizer.levels)
@@ -108,7 +111,11 @@ class Predictor:
 
     def scores(self, table: pd.DataFrame) -> Array:
         """Return `y_score` for a table whose inputs are already typed."""
-        return self.ensemble.scores(with_derived(table, self.plan.derive), self.task)
+        return self._scores(with_derived(table, self.plan.derive))
+
+    def _scores(self, table: Columns) -> Array:
+        y_score = self.ensemble.scores(table, self.task)
+        return self.adjustment.apply(y_score, table, self.task) if self.adjustment else y_score
 
     def outcomes(self, table: pd.DataFrame) -> Outcomes:
         y_true, sample_weight = self.plan.y(table), self.plan.sample_weight(table)

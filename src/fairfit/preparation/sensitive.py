@@ -1,28 +1,50 @@
 """Sensitive columns, and the subgroups that they divide rows into."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
 
 from fairfit import limits
-from fairfit.arrays import Array, all_whole
+from fairfit.arrays import Array, all_whole, sample_rows
 from fairfit.preparation.identifiers import holds_whole_numbers
 from fairfit.tables.labels import by_value, labels_of, name_words
 from fairfit.tables.profiles import as_floats, kind_of
 
 BLANK = "(blank)"
 _SENSITIVE_WORDS = (
-    "sex gender race ethnicity ethnic age religion nationality citizenship disability disabled"
-    " marital mstatus pregnant pregnancy orientation sexuality veteran caste immigrant foreign"
-    " native"
+    "sex gender race racial ethnicity ethnic religion nationality citizenship citizen disability"
+    " disabled marital mstatus married pregnant pregnancy orientation sexuality veteran caste"
+    " immigrant foreign native female male woman man hispanic latino latina latinx nonwhite"
+    " minority indigenous aboriginal senior elderly lgbt transgender sexo sexe geschlecht genero"
+    " género raza etnia"
 )
+_AGE_WORDS = {"age", "aged", "agegroup", "agegrp", "agecat", "edad", "alter", "dob", "yob", "born"}
+_OF_BIRTH = r"\bbirth ?(date|day|year|yr|place|country)|(date|day|year|place|country) (of )?birth"
+_IN_ANY_WORD = "gender|ethnic|religio|marital|hispanic"
+_FLAG_WORDS = {"black", "white", "asian", "muslim", "jewish", "catholic", "gay", "women", "men"}
+# A column is sensitive if most of its levels, and two at least, are in one of these.
+_LEVELS = [
+    "male|female|m|f|man|woman|men|women|boy|girl|non ?binary|männlich|weiblich|homme|femme",
+    "white|black|asian.*|hispanic.*|latin[oax]|caucasian|african.*|.*american|.*islander",
+    "christian.*|muslim|islam|hindu.*|jewish|buddhis[tm]|catholic|protestant|sikh|atheist",
+    "married.*|single|divorced|widow(ed)?|separated|never married",
+]
+_OTHER_LEVELS = "other|unknown|mixed|none|na|n a|u|x|prefer not to say|"
 _CODE_WORDS = (
     "code id group type category class region district county state country zip postcode language"
 )
 _MEASUREMENT_WORDS = "age year years months days income salary number count"
-_NON_PERSON_WORDS = "car vehicle house home building property account machine device loan policy id"
+_NON_PERSON_WORDS = (
+    "car vehicle house home building property account machine device loan policy id company firm"
+    " product"
+)
+_PERSON_WORDS = "holder owner driver applicant borrower customer user head"
+_COLOUR_WORDS = {"color", "colour", "paint"}
 
+_SAMPLE_ROWS = 5000
+_MIN_KNOWN_LEVELS = 0.7
 _MAX_PROPOSED_SUBGROUPS = 250
 _MAX_UNBINNED_VALUES = 12
 _MAX_UNNAMED_CODES = 30  # distinct whole numbers that count as codes without a name that says so
@@ -36,15 +58,48 @@ _EPSILON = 1e-9  # keeps a value on an edge from being rounded into the bin belo
 
 
 def propose_sensitive(table: pd.DataFrame, target: str) -> list[str]:
-    """Return the columns whose names suggest a sensitive attribute."""
-
-    def has_sensitive_name(name: str) -> bool:
-        words = set(name_words(name))
-        of_people = words.isdisjoint(_NON_PERSON_WORDS.split())
-        return of_people and not words.isdisjoint(_SENSITIVE_WORDS.split())
-
-    named = [name for name in table if name != target and has_sensitive_name(name)]
+    """Return the columns whose names or values suggest a sensitive attribute."""
+    named = [n for n in table if n != target and (_is_named(table[n]) or _has_levels(table[n]))]
     return [n for n in named if 1 < len(set(subgroup_labels(table[n]))) <= _MAX_PROPOSED_SUBGROUPS]
+
+
+def _is_named(values: pd.Series) -> bool:
+    words = name_words(str(values.name))
+    if not set(words).isdisjoint(_SENSITIVE_WORDS.split()) or re.search(
+        _IN_ANY_WORD, "".join(words)
+    ):
+        # `race_time` and `female_share` measure something.
+        return kind_of(values) != "number" or _holds_codes(values) or values.nunique() <= 2
+    if not _FLAG_WORDS.isdisjoint(words):
+        return bool(values.nunique() == 2)
+    is_age = not _AGE_WORDS.isdisjoint(words) or bool(re.search(_OF_BIRTH, " ".join(words)))
+    # The age of a car is not sensitive, and that of its owner is.
+    of_a_thing = not set(words).isdisjoint(_NON_PERSON_WORDS.split())
+    return is_age and (not of_a_thing or not set(words).isdisjoint(_PERSON_WORDS.split()))
+
+
+def _has_levels(values: pd.Series) -> bool:
+    if kind_of(values) != "category":
+        return False
+    levels = values.iloc[sample_rows(len(values), _SAMPLE_ROWS)].dropna().unique()
+    if len(levels) > _MAX_UNNAMED_CODES or not _COLOUR_WORDS.isdisjoint(
+        name_words(str(values.name))
+    ):
+        return False
+    named = {" ".join(name_words(str(level))) for level in levels}
+    named = {level for level in named if not re.fullmatch(_OTHER_LEVELS, level)}
+    counts = (sum(bool(re.fullmatch(pattern, level)) for level in named) for pattern in _LEVELS)
+    return any(n >= max(2, _MIN_KNOWN_LEVELS * len(named)) for n in counts)
+
+
+def is_binned(values: pd.Series) -> bool:
+    many_values = values.nunique() > _MAX_UNBINNED_VALUES
+    return many_values and kind_of(values) in ("number", "date") and not _holds_codes(values)
+
+
+def is_ordered(values: pd.Series) -> bool:
+    """Return whether the column's groups are steps along one scale."""
+    return is_binned(values) or not _AGE_WORDS.isdisjoint(name_words(str(values.name)))
 
 
 def require_few_subgroups(name: str, labels: Array) -> None:
@@ -54,13 +109,12 @@ def require_few_subgroups(name: str, labels: Array) -> None:
 def subgroup_labels(values: pd.Series) -> Array:
     """Return each row's subgroup label.
 
-    Dates are grouped by year. Numbers get bins with round edges, which are stable as data is added.
+    Dates count as their year. Numbers get bins with round edges, which are stable as data is added.
     """
-    few_values = values.nunique() <= _MAX_UNBINNED_VALUES
-    if few_values or kind_of(values) in ("category", "boolean") or _holds_codes(values):
+    if not is_binned(values):
         return labels_of(values, BLANK)
     if kind_of(values) == "date":
-        return labels_of(values.dt.year, BLANK)
+        return subgroup_labels(values.dt.year.rename("year"))
     floats = as_floats(values)
     low, high = np.nanquantile(floats, _BINNED_QUANTILES)
     step = 10.0 ** math.floor(math.log10((high - low or 1) / _MIN_BINS))

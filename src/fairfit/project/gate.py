@@ -46,7 +46,7 @@ def _past_limit(limit: Limit, scores: Json) -> Iterator[str]:
 def _unaccepted(settings: Check) -> list[str]:
     bias = load_result(BiasSummary, "metrics/bias_check.json")
     accepted = {each.id for each in settings.accepted if each.reason.strip()}
-    open_findings = [each for each in bias.failed if each.id not in accepted]
+    open_findings = [each for each in bias.failed if accepted.isdisjoint(each.ids)]
     if not open_findings:
         return []
     lines = ["The bias check fails:", *(f"  {each.sentence}" for each in open_findings)]

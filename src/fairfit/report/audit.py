@@ -18,7 +18,11 @@ _NOT_IN_THE_TERMINAL = ("calibration", "label_mean")
 def audit_notes(audit: AuditResult) -> list[str]:
     notes = list(map(describe_note, audit.notes))
     if proposed := audit.proposed_sensitive:
-        notes.append(f"Sensitive columns, proposed from their names: {some(proposed, 10)}.")
+        notes.append(
+            f"Sensitive columns, proposed from their names and values: {some(proposed, 10)}."
+        )
+    if absent := audit.absent_sensitive:
+        notes.append(f"Training checked {some(absent)} for bias, which this table lacks.")
     if audit.n_incomplete:
         blank_in = " or ".join(audit.required)
         notes.append(f"Left out {count(audit.n_incomplete)} with a blank in {blank_in}.")
@@ -55,9 +59,14 @@ def audit_text(audit: AuditResult) -> str:
         lines += [_subgroup_table(shown), ""]
     if small := words.too_small(bias):
         lines.append(f"Too few to tell: {some(small, 10)}")
-    lines += map(words.describe_finding, bias.by_criteria("weak_slice", "counterfactual"))
+    lines += map(words.describe_finding, _reported(bias))
     lines += [f"{p.feature} reveals {p.column} ({percent(p.strength)})." for p in bias.proxies]
     return "\n".join([*lines, words.describe_bias(bias, most_failures=10)])
+
+
+def _reported(bias: BiasResult) -> list[Finding]:
+    found = bias.by_criteria("weak_slice", "counterfactual")
+    return [each for each in found if each not in bias.counted("fail")]
 
 
 def _subgroup_table(subgroups: list[SubgroupMetrics]) -> str:
@@ -92,7 +101,7 @@ def audit_document(audit: AuditResult) -> Json:
 
 
 def finding_document(finding: Finding) -> Json:
-    sentence, advice = words.describe_finding(finding), words.ADVICE[finding.criterion]
+    sentence, advice = words.describe_finding(finding), words.advice(finding)
     return {"id": finding.id, **vars(finding), "sentence": sentence, "advice": advice}
 
 
@@ -102,6 +111,8 @@ def _bias_document(bias: BiasResult) -> Json:
         "rows": bias.n_rows,
         "sensitive": bias.sensitive,
         "checked": bias.n_checked,
+        "covered": bias.covered,
+        "summary": words.describe_verdict(bias),
         "findings": list(map(finding_document, bias.findings)),
         "groups": list(map(_subgroup_document, bias.subgroups)),
         "too_small": words.too_small(bias),

@@ -1,7 +1,8 @@
 """Sentences on bias."""
 
 import math
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Iterator
 
 from fairfit.bias.checking import BiasResult
 from fairfit.bias.evidence import (
@@ -14,26 +15,28 @@ from fairfit.bias.evidence import (
     WeakSlice,
 )
 from fairfit.bias.findings import Finding
+from fairfit.bias.merging import harms
 from fairfit.bias.subgroups import SubgroupMetrics
 from fairfit.config.params import Criterion
+from fairfit.errors import some
+from fairfit.limits import MIN_ROWS_IN_GIT
+from fairfit.report.rendering import as_yaml
 from fairfit.wording import cell, count, figure, percent
 
-_FOR_ERROR_RATES = "Check the labels of this group, add rows of it, or try train.mitigate.reweight."
-ADVICE: dict[Criterion, str] = {
+_CONSTRAIN = "Try train.mitigate.constrain: {columns}."
+_JUSTIFY = "If that column rightly drives the outcome, list it in bias_check.justified, with why."
+_FOR_ERROR_RATES = f"Check this group's labels. {_CONSTRAIN} {_JUSTIFY}"
+_ADVICE: dict[Criterion, str] = {
     "false_positive_rate": _FOR_ERROR_RATES,
     "false_negative_rate": _FOR_ERROR_RATES,
-    "selection_rate": "Try train.mitigate.reweight, and see what that does to the error rates.",
+    "selection_rate": _CONSTRAIN,
     "precision": "Look for a feature that means something else in this group.",
     "calibration": "Look for a missing feature that matters more in this group.",
-    "signed_error": (
-        "Look for a missing feature, add rows of this group, or try train.mitigate.reweight."
-    ),
+    "signed_error": f"Look for a feature that is missing. {_CONSTRAIN}",
     "error": "Add rows of this group, or features that tell its rows apart.",
-    "identity_swap": (
-        "Set train.mitigate.mask to true, and name the text in train.mitigate.reweight."
-    ),
+    "identity_swap": "Name the text column in train.mitigate.constrain.",
     "probe": "Add labelled texts like this one, or set train.mitigate.mask to true.",
-    "counterfactual": "List the column in clean.drop, and look at its proxies.",
+    "counterfactual": f"{_CONSTRAIN} It takes the column from the model. {_JUSTIFY}",
     "weak_slice": (
         "Look at these rows for bad labels or a missing feature, or have a person decide them."
     ),
@@ -41,6 +44,8 @@ ADVICE: dict[Criterion, str] = {
         "Collect more rows of the groups that fall short, or weight them with task.weight."
     ),
 }
+_ONE_WAY = 0.9  # of rows, that move in the same direction
+_SHOWN_COLUMNS = 6
 TEXTS = {"neutral": "neutral sentences", "real": "real rows"}
 # The headings of the metrics by subgroup.
 TITLES = {
@@ -58,6 +63,10 @@ _WHY_UNDEFINED = {
     "false_negative_rate": "the group has no rows that are {!r}",
     "precision": "no row of the group is predicted to be {!r}",
 }
+
+
+def advice(finding: Finding) -> str:
+    return _ADVICE[finding.criterion].format(columns=as_yaml(finding.columns))
 
 
 def why_undefined(metric: str, label: str) -> str:
@@ -90,27 +99,28 @@ def too_small(bias: BiasResult) -> list[str]:
 def describe_finding(finding: Finding) -> str:
     match evidence := finding.evidence:
         case GroupGap():
-            return f"Where {_conditions(evidence.conditions)}, {_gap(finding, evidence)}."
+            return _gap(finding, evidence)
         case WeakSlice(conditions, share, inside, outside, is_rate):
             show, what = (percent, "error rate") if is_rate else (figure, TITLES["error"])
             return (
                 f"Where {_conditions(conditions)} ({share:.0%} of rows), the {what} is"
                 f" {show(inside)}, against {show(outside)} elsewhere."
             )
-        case Counterfactual(column, change, scale, flipped):
-            size = f"{figure(change)} on average, {finding.value:.1%} of its {scale}"
+        case Counterfactual(column, (higher, lower), label, change, lowered, flipped):
+            verb = "lowers" if lowered >= _ONE_WAY else "moves"
+            size = f"the prediction by {figure(change)} on average, or {finding.value:.1%}"
             if flipped is not None:
                 size = (
-                    f"{100 * change:.1f} points on average, and changes the class of {flipped:.1%}"
+                    f"the probability of {label!r} by {100 * change:.1f} points on average, and"
+                    f" changes the class of {flipped:.1%} of rows"
                 )
-                size += " of rows"
-            return f"Changing only {column} moves the prediction by {size}."
+            return f"Changing only {column}, from {higher} to {lower}, {verb} {size}."
         case Representation(column, group, share, reference):
             return (
                 f"{column} is {group} in {share:.1%} of rows, against {reference:.1%} in the"
                 " reference."
             )
-        case IdentitySwap(texts, label, term, score, lowest_term, lowest_score):
+        case IdentitySwap(_, texts, label, term, score, lowest_term, lowest_score):
             size = f"{finding.value:.0%} more"
             if label:
                 size = f"{math.exp(finding.value):.1f} times the odds of {label!r}"
@@ -144,21 +154,34 @@ def _conditions(conditions: Iterable[Condition]) -> str:
 
 
 def _gap(finding: Finding, gap: GroupGap) -> str:
-    what = f"the {TITLES[finding.criterion]}" + f" for {gap.label!r}" * bool(gap.label)
-    if math.isnan(gap.outside):
-        return f"{what} cannot be judged: there are no other rows to compare with"
+    where, criterion = f"Where {_conditions(gap.conditions)}", finding.criterion
+    what = f"the {TITLES[criterion]}" + f" for {gap.label!r}" * bool(gap.label)
     if math.isnan(gap.inside):
-        return f"{what} cannot be judged: {why_undefined(finding.criterion, gap.label)}"
-    if gap.scale == "rate":
+        return f"{where}, {what} cannot be judged: {why_undefined(criterion, gap.label)}."
+    if math.isnan(gap.outside):
+        return f"{where}, {what} cannot be judged: there are no other rows to compare with."
+    own, other, there = gap.inside, gap.outside, "elsewhere"
+    if finding.status == "fail" and not harms(finding):  # it is the rest that is worse off
+        own, other, there = other, own, "there"
+        where = f"Except where {_conditions(gap.conditions)}"
+    if criterion == "signed_error":
+        size = f"{abs(finding.value):.1%} of the group's mean"
+        sides = f"the model {_bias(own)} on average, and {there} it {_bias(other)}"
+        return f"{where}, {sides}: a gap of {size}."
+    if not gap.is_rate:
+        size = f"{abs(finding.value):.1%} of the group's mean"
         return (
-            f"{what} is {percent(gap.inside)}, against {percent(gap.outside)} elsewhere:"
-            f" a gap of {100 * abs(finding.value):.1f} points"
+            f"{where}, {what} is {figure(own)}, against {figure(other)} {there}: a gap of {size}."
         )
-    sides = f"{what} is {figure(gap.inside)}, against {figure(gap.outside)} elsewhere"
-    if finding.criterion == "signed_error":
-        sides = f"the model {_bias(gap.inside)} on average, and elsewhere it {_bias(gap.outside)}"
-    base = "the group's mean" if gap.scale == "mean" else "the standard deviation"
-    return f"{sides}: a gap of {abs(finding.value):.1%} of {base}"
+    share = f"{percent(own)} of the rows"
+    said = {
+        "false_positive_rate": f"the model wrongly flags {share} that are not {gap.label!r}",
+        "false_negative_rate": f"the model misses {share} that are {gap.label!r}",
+    }
+    sentence = said.get(criterion, f"{what} is {percent(own)}")
+    size = f"{100 * abs(own - other):.1f} points {'more' if own > other else 'less'}"
+    named = f" ({TITLES[criterion]})" * (criterion in said)
+    return f"{where}, {sentence}{named}, against {percent(other)} {there}: {size}."
 
 
 def _bias(signed_error: float) -> str:
@@ -166,21 +189,60 @@ def _bias(signed_error: float) -> str:
 
 
 def describe_verdict(bias: BiasResult) -> str:
-    checks = count(bias.n_checked, "check")
+    covered = some(bias.covered, _SHOWN_COLUMNS)
     if failed := len(bias.counted("fail")):
-        return f"{failed} of {checks} found a gap past the limit, beyond chance."
-    if unsure := len(bias.counted("inconclusive")):
-        return (
-            f"No gap is shown to be past the limit, but {unsure} of {checks} need more rows to"
-            " tell."
-        )
-    if bias.n_checked:
-        return f"Every gap in {checks} is shown to be within the limit."
-    if bias.sensitive:
-        return "Nothing could be checked: the groups are too few or too small to tell."
-    return "No group was checked: no sensitive column is named."
+        return f"{count(failed, 'gap')} past the limit, beyond chance."
+    if not bias.covered:
+        if bias.sensitive:
+            return "Nothing could be checked: the groups are too few or too small to tell."
+        return "No group was checked: no sensitive column is named."
+    if not bias.makes_distinctions:
+        return "The model hardly tells rows apart, so its having no gaps shows nothing."
+    if bias.verdict == "pass":
+        return " ".join([f"The gaps by {covered} are within the limit.", *_not_covered(bias)])
+    if not (doubt := bias.doubt):
+        return f"No gap by {covered} is shown to be past the limit, but one is too near it to tell."
+    widest = next(each.evidence for each in bias.findings if each.id == doubt.finding)
+    assert isinstance(widest, GroupGap)
+    size = f"{100 * doubt.ruled_out:.0f}{' points' if widest.is_rate else '%'}"
+    return (
+        f"No gap by {covered} is shown to be past the limit. One of over {size} is ruled out; the"
+        f" least certain is where {_conditions(widest.conditions)}. About {doubt.rows_needed:,}"
+        f" rows, in place of {bias.n_rows:,}, would settle it."
+    )
+
+
+def _not_covered(bias: BiasResult) -> Iterator[str]:
+    small = {
+        _conditions(each.evidence.conditions): None
+        for each in bias.counted("too few to tell")
+        if isinstance(each.evidence, GroupGap) and not each.is_intersection
+        if each.evidence.n_cases >= MIN_ROWS_IN_GIT
+    }
+    if small:
+        yield f"There are too few rows to be sure where {some(list(small), 3)}."
+    if unchecked := [name for name in bias.sensitive if name not in bias.covered]:
+        yield f"{some(unchecked, _SHOWN_COLUMNS)} could not be checked."
+    if justified := [each.column for each in bias.justified]:
+        yield f"The use of {some(justified, _SHOWN_COLUMNS)} is taken as justified."
 
 
 def describe_bias(bias: BiasResult, most_failures: int = 0) -> str:
     failures = [f"  {describe_finding(each)}" for each in bias.counted("fail")[:most_failures]]
     return "\n".join([f"Bias verdict: {bias.verdict}. {describe_verdict(bias)}", *failures])
+
+
+def way_out(bias: BiasResult, constrained: list[str], in_project: bool) -> Iterator[str]:
+    """Yield the experiment that may mend the failures, unless it is the one that was run."""
+    failed = [each for each in bias.counted("fail") if each.criterion != "weak_slice"]
+    named = [name for each in failed for name in each.columns]
+    named += [e.evidence.column for e in failed if isinstance(e.evidence, IdentitySwap)]
+    justified = [each.column for each in bias.justified]
+    columns = list(dict.fromkeys(name for name in [*constrained, *named] if name not in justified))
+    if columns != constrained and in_project:
+        setting = shlex.quote(f"++train.mitigate.constrain={as_yaml(columns)}")
+        yield f"To close the gaps, try: dvc exp run -S {setting}"
+    elif columns != constrained:
+        yield f'To close the gaps, try: train={{"mitigate": {{"constrain": {as_yaml(columns)}}}}}'
+    if any(each.criterion == "counterfactual" or each.also for each in failed):
+        yield "If a column rightly drives the outcome, list it in bias_check.justified, with why."

@@ -13,7 +13,7 @@ from fairfit.metrics.metric import Outcomes
 from fairfit.models.explanations import WordWeights
 from fairfit.report.charts import Bar, Chart, Series, bars, chart, histogram
 from fairfit.report.results import RunResults
-from fairfit.selection.results import TrainResult
+from fairfit.report.training_results import TrainResult
 from fairfit.tables.profiles import as_day
 from fairfit.wording import cell
 

@@ -84,10 +84,11 @@ def _sensitive(guesses: Guesses) -> str:
     sensitive, guessed = guesses.params.bias_check.sensitive, guesses.sensitive_is_guessed
     if not sensitive:
         return (
-            f"Sensitive columns: none{' found by name' * guessed}. To check groups for bias, list"
+            f"Sensitive columns: none{' found' * guessed}. To check groups for bias, list"
             " them in bias_check.sensitive."
         )
-    return f"Sensitive columns{', proposed from their names' * guessed}: {some(sensitive, 10)}."
+    how = ", proposed from their names and values" * guessed
+    return f"Sensitive columns{how}: {some(sensitive, 10)}."
 
 
 def _missing_values(guesses: Guesses) -> list[str]:

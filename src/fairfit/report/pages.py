@@ -3,13 +3,13 @@
 import html
 
 from fairfit.evaluation.description import column_summaries
-from fairfit.report import bias, figures, scores, summary
+from fairfit.report import bias, figures, mitigation, scores, summary
 from fairfit.report.charts import bars
 from fairfit.report.rendering import render
 from fairfit.report.results import RunResults
 
 # Each is a template in templates/sections. It gets the run, and the modules that put it in words.
-SECTIONS = ["overview", "scores", "selection", "explanation", "bias", "data"]
+SECTIONS = ["overview", "scores", "selection", "explanation", "bias", "mitigation", "data"]
 
 
 def _render(template: str, run: RunResults) -> str:
@@ -22,6 +22,7 @@ def _render(template: str, run: RunResults) -> str:
         summary=summary,
         score_words=scores,
         bias_words=bias,
+        mitigation_words=mitigation,
         figures=figures,
         bars=bars,
     )

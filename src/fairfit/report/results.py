@@ -11,7 +11,7 @@ from fairfit.metrics.metric import Outcomes
 from fairfit.preparation.cleaning import CleanResult
 from fairfit.preparation.plan import Plan
 from fairfit.preparation.splitting import SplitResult
-from fairfit.selection.results import FinalizeResult, TrainResult
+from fairfit.report.training_results import FinalizeResult, TrainResult
 from fairfit.tables.results import IngestResult, ValidateResult
 
 

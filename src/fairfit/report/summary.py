@@ -7,7 +7,7 @@ from fairfit.evaluation.description import ColumnSummary
 from fairfit.metrics.classification import ACCURACY
 from fairfit.metrics.regression import R2
 from fairfit.preparation.exclusions import Exclusion
-from fairfit.report.bias import describe_bias
+from fairfit.report.bias import describe_bias, way_out
 from fairfit.report.preparation import DROP_REASONS, describe_exclusion, split_cautions
 from fairfit.report.reading import describe_note, describe_rejections
 from fairfit.report.results import RunResults
@@ -100,5 +100,7 @@ def describe_values(column: ColumnSummary) -> str:
 
 
 def describe_run(run: RunResults) -> str:
+    constrained = run.params.train.mitigate.constrain
+    advice = way_out(run.bias, constrained, run.in_project) if run.plan.task.n_outputs == 1 else []
     scores = [score_line(run.evaluation), against_baseline(run.evaluation), *rivals(run)]
-    return "\n".join([*scores, *cautions(run), describe_bias(run.bias, most_failures=2)])
+    return "\n".join([*scores, *cautions(run), describe_bias(run.bias, most_failures=2), *advice])

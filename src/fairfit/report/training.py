@@ -1,9 +1,12 @@
 """Sentences on training."""
 
+from collections.abc import Iterator
+
 from fairfit.errors import some
 from fairfit.metrics import METRICS
+from fairfit.report.mitigation import describe_mitigation
+from fairfit.report.training_results import FinalizeResult, TrainResult
 from fairfit.selection.progress import Event, Refitting, Scored, Started
-from fairfit.selection.results import FinalizeResult, TrainResult
 from fairfit.wording import count, figure
 
 
@@ -19,14 +22,14 @@ def describe_event(event: Event) -> str:
             return f"Fitting {'; '.join(names)} on all {n_rows:,} training rows"
 
 
-def training_cautions(trained: TrainResult) -> list[str]:
-    if not trained.rare_classes:
-        return []
-    rare = [f"{label!r} ({count(n_rows)})" for label, n_rows in trained.rare_classes.items()]
-    return [
-        f"Rare classes in the training rows: {some(rare)}. They are kept, but are too rare to learn"
-        " or score well."
-    ]
+def training_cautions(trained: TrainResult) -> Iterator[str]:
+    if rare := [f"{label!r} ({count(n_rows)})" for label, n_rows in trained.rare_classes.items()]:
+        yield (
+            f"Rare classes in the training rows: {some(rare)}. They are kept, but are too rare to"
+            " learn or score well."
+        )
+    if trained.mitigation:
+        yield describe_mitigation(trained.mitigation)
 
 
 def describe_training(trained: TrainResult) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fairfit.arrays import Array, bin_indices, quantile_edges, sample_rows
-from fairfit.features.matrix import FeatureMatrix
 from fairfit.features.training_data import TrainingData
 from fairfit.features.vectorizer import Vectorizer
 from fairfit.models.boosting import BOOSTING
@@ -47,16 +46,12 @@ class PredictionIntervals:
 
     def around(self, y_pred: Array, table: Columns) -> tuple[Array, Array]:
         """Return the lower and upper bounds."""
-        matrix = _with_predictions(self.vectorizer.transform(table), y_pred)
+        matrix = self.vectorizer.transform(table).with_number(y_pred)
         expected = np.exp(np.mean([each.predict(matrix) for each in self.error_models], axis=0))
         radius = expected * np.array(self.quantiles)[np.searchsorted(self.edges, y_pred)]
         floor = -np.inf if self.floor is None else np.minimum(self.floor, y_pred)
         ceiling = np.inf if self.ceiling is None else self.ceiling
         return np.maximum(y_pred - radius, floor), np.minimum(y_pred + radius, ceiling)
-
-
-def _with_predictions(matrix: FeatureMatrix, y_pred: Array) -> FeatureMatrix:
-    return replace(matrix, numbers=np.column_stack([matrix.numbers, y_pred]), exposure=None)
 
 
 def fit_intervals(
@@ -69,7 +64,7 @@ def fit_intervals(
     error_models, expected = _cross_fit_error_models(
         replace(
             held_out,
-            matrix=_with_predictions(held_out.matrix, y_pred),
+            matrix=held_out.matrix.with_number(y_pred),
             y=np.log(errors + 0.2 * errors.mean() + 1e-12),
             task=Regression(),
         )

@@ -8,6 +8,7 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.config.params import Decision, Split, Train
 from fairfit.errors import UserError
+from fairfit.features.training_data import TrainingData
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble, Recipe
 from fairfit.models.registry import family_of
@@ -16,7 +17,6 @@ from fairfit.preparation.plan import Plan
 from fairfit.preparation.splitting import SplitIndices
 from fairfit.selection.blending import Blend, cross_fit, fit_blend
 from fairfit.selection.candidates import named_candidates, try_imported
-from fairfit.selection.conformal import PredictionIntervals, fit_intervals
 from fairfit.selection.cross_validation import CrossValidator
 from fairfit.selection.cv_results import CVResults
 from fairfit.selection.fitting import fit_recipe, training_data
@@ -35,7 +35,7 @@ _QUICK_FOLDS = 3
 class Selection:
     ensemble: Ensemble
     threshold: float
-    intervals: PredictionIntervals | None
+    data: TrainingData
     metric: Metric
     rows: Array  # those that some fold held out
     outcomes: Outcomes  # for those rows, from models that never saw them
@@ -86,13 +86,8 @@ def select_model(
         ensemble = fit_recipe(data, recipe, workers)
 
     rows, outcomes = np.concatenate([fold.test for fold in folds]), cross_fit(cv)
-    intervals = None
-    if not task.is_classifier:
-        intervals = fit_intervals(data, rows, outcomes.y_pred, settings.interval)
     ranking = leaderboard(cv, blend, groups[rows])
-    return Selection(
-        ensemble, blend.threshold, intervals, metric, rows, outcomes, ranking, len(folds)
-    )
+    return Selection(ensemble, blend.threshold, data, metric, rows, outcomes, ranking, len(folds))
 
 
 def quick_model(

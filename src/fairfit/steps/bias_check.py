@@ -1,6 +1,7 @@
 import pandas as pd
 
 from fairfit.bias.checking import BiasResult, check_bias
+from fairfit.bias.mitigation import checked_settings
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import Params
 from fairfit.errors import UserError
@@ -27,15 +28,15 @@ def bias_check(
     table = pd.concat([rows.iloc[each["row"]] for rows, each in predicted], ignore_index=True)
     outcomes = outcomes_from_table(pd.concat([each for _, each in predicted]))
     groups = row_groups(table, model.plan, params.split)
-    return check_bias(
-        ScoredRows.by_plan(model.plan, table, outcomes, groups), params.bias_check, model
-    )
+    scored = ScoredRows.by_plan(model.plan, table, outcomes, groups)
+    return check_bias(scored, checked_settings(model.plan, params), model)
 
 
 def metrics(result: BiasResult) -> Json:
     # DVC's views leave lists out, and `fairfit check` needs this one in a fresh clone.
     failed = [
-        {"id": each.id, "sentence": describe_finding(each)} for each in result.counted("fail")
+        {"id": each.id, "sentence": describe_finding(each), "also": each.also}
+        for each in result.counted("fail")
     ]
     return {"verdict": result.verdict, "failures": len(failed), "failed": failed}
 

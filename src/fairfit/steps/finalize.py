@@ -8,8 +8,8 @@ from fairfit.files import Json, rounded
 from fairfit.predictor.predictor import Predictor, build_predictor
 from fairfit.preparation.grouping import row_groups
 from fairfit.report.training import describe_final as describe
+from fairfit.report.training_results import FinalizeResult
 from fairfit.selection.fitting import refit
-from fairfit.selection.results import FinalizeResult
 
 __all__ = ["FinalizeResult", "describe", "details", "finalize"]
 
@@ -26,6 +26,7 @@ def finalize(
         ranked_inputs=list(dict.fromkeys([*evaluation.importance, *plan.inputs])),
     )
     final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
+    final = replace(final, adjustment=model.adjustment, bias_check=model.bias_check)
     return final, FinalizeResult(len(table), ensemble.explain(plan.task))
 
 

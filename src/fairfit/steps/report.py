@@ -12,7 +12,7 @@ from fairfit.preparation.splitting import SplitResult
 from fairfit.report.pages import model_card, report_page
 from fairfit.report.results import RunResults
 from fairfit.report.summary import describe_run as describe
-from fairfit.selection.results import FinalizeResult, TrainResult
+from fairfit.report.training_results import FinalizeResult, TrainResult
 from fairfit.tables.results import IngestResult, ValidateResult
 
 __all__ = ["describe", "load_run", "model_card", "report_page"]

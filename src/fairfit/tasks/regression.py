@@ -114,6 +114,7 @@ class Regression(Task):
         residuals, weight = outcomes.y_pred - outcomes.y_true, outcomes.sample_weight
         values = {
             "label_mean": outcomes.y_true,
+            "label_size": np.abs(outcomes.y_true),
             "signed_error": residuals,
             "error": np.abs(residuals),
         }

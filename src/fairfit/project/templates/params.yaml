@@ -65,13 +65,14 @@ train:
   effort: {{ p.train.effort }}  # fast or thorough
   decision: {{ (p.train.decision.model_dump(exclude_defaults=true) or {"threshold": 0.5}) | yaml }}  # threshold, best, recall, top or costs
   interval: {{ p.train.interval }}  # how often a prediction interval should hold the actual value
-  mitigate: {{ p.train.mitigate.model_dump() | yaml }}  # such as reweight: [sex]
+  mitigate: {{ p.train.mitigate.model_dump() | yaml }}  # such as constrain: [sex]
 
 bias_check:
   sensitive: {{ p.bias_check.sensitive | yaml }}
+  justified: {{ dumped(p.bias_check, "justified") }}  # columns that rightly drive the outcome: [{column: age, reason: ...}]
   tolerance: {{ p.bias_check.tolerance }}  # the largest gap between a group and the rest
   criteria: {{ p.bias_check.criteria | yaml }}  # more metrics that count, such as selection_rate
-{{ others(p.bias_check, "sensitive tolerance criteria") }}
+{{ others(p.bias_check, "sensitive justified tolerance criteria") }}
 check:
   limits: {{ dumped(p.check, "limits") }}  # such as [{metric: test.mae, max: 20000}]
   accepted: {{ dumped(p.check, "accepted") }}  # bias findings that you accept: [{id: ..., reason: ...}]

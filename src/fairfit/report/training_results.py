@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from fairfit.bias.mitigation import Mitigation
 from fairfit.metrics import METRICS
 from fairfit.models.explanations import Explanation
 from fairfit.selection.leaderboard import LeaderboardRow
@@ -19,6 +20,7 @@ class TrainResult:
     leaderboard: list[LeaderboardRow]
     may_hold_rows: bool
     rare_classes: dict[str, int]  # with fewer training rows than there are folds
+    mitigation: Mitigation | None
 
     @property
     def winner(self) -> LeaderboardRow:

@@ -1,0 +1,201 @@
+"""`train.mitigate.constrain`: the most accurate model whose gaps are within the tolerance."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array, Real, ratio, sample_rows
+from fairfit.bias.constraints import Constrained, Gap
+from fairfit.bias.estimates import MIN_CLUSTERS
+from fairfit.bias.findings import Measurement, counted_criteria, limit_of
+from fairfit.bias.mentions import identity_terms, mention_subgroups
+from fairfit.bias.scored import ScoredRows
+from fairfit.bias.subgroups import Subgroup, SubgroupMetrics, column_subgroups, compare_subgroups
+from fairfit.config.documents import updated
+from fairfit.config.params import BiasCheck, Params
+from fairfit.errors import UserError, require_columns
+from fairfit.metrics.classification import ACCURACY, BALANCED_ACCURACY
+from fairfit.metrics.metric import Metric, Outcomes
+from fairfit.metrics.regression import MSE
+from fairfit.metrics.thresholds import DEFAULT_THRESHOLD
+from fairfit.preparation.hashing import uniform_hash
+from fairfit.preparation.plan import Plan, sources_of
+from fairfit.selection.adjustment import Adjustment, fit_group_models, shifted
+from fairfit.selection.search import Selection
+
+_SETTING = "train.mitigate.constrain"
+_CRITERIA = ("false_positive_rate", "false_negative_rate", "selection_rate", "signed_error")
+_EFFORTS = (0, 0.33, 0.67, 1, 1.15)  # of the way from the model's own gaps to the aim
+_MAX_ROWS = 40_000
+_MAX_GROUP_MODELS = 16
+_MAX_INTERSECTIONS = 20
+_FOLDS = 3
+_MIN_SKILL = 0.4  # of the unconstrained model's gain over the baseline
+_MAX_EXCESS_LEFT = 0.5  # of the largest gap's, for an adjustment that falls short to be used
+_MET_ALPHA = 0.3  # a gap may be past its limit by one standard error
+
+
+@dataclass(frozen=True)
+class FrontierPoint:
+    gap: Real  # the largest, in multiples of its limit
+    score: Real
+    is_met: bool
+
+
+@dataclass(frozen=True)
+class Mitigation:
+    columns: list[str]
+    metric: str
+    baseline: Real
+    frontier: list[FrontierPoint]  # from the unconstrained model to the fully constrained one
+    chosen: int  # its position there
+    before: list[SubgroupMetrics]
+    after: list[SubgroupMetrics]  # under the chosen adjustment, or else the full one
+
+
+def checked_settings(plan: Plan, params: Params) -> BiasCheck:
+    """Return the settings of the bias check, which covers the constrained columns too."""
+    constrained = [n for n in params.train.mitigate.constrain if plan.features.get(n) != "text"]
+    sensitive = list(dict.fromkeys([*params.bias_check.sensitive, *constrained]))
+    return updated(params.bias_check, sensitive=sensitive)
+
+
+def without_constrained(plan: Plan, table: pd.DataFrame, params: Params) -> Plan:
+    """Return the plan of a model that does not read the constrained columns, but for texts."""
+    columns = params.train.mitigate.constrain
+    require_columns(columns, table.columns, _SETTING)
+    if plan.task.n_outputs > 1:
+        raise UserError(f"{_SETTING} is for two classes or for a number.")
+    if {plan.target, *(each.column for each in params.bias_check.justified)} & set(columns):
+        raise UserError(f"{_SETTING} may not name the target, or a column that is justified.")
+    hidden = {name for name in columns if plan.features.get(name) != "text"}
+    features = {
+        n: k for n, k in plan.features.items() if hidden.isdisjoint(sources_of([n], plan.derive))
+    }
+    if not features:
+        raise UserError(f"{_SETTING} leaves no column to learn from.")
+    needed = sources_of([*features, *filter(None, [plan.exposure])], plan.derive)
+    return replace(
+        plan,
+        features=features,
+        derive=[each for each in plan.derive if each.name in needed],
+        inputs=[name for name in plan.inputs if name in needed],
+    )
+
+
+def constrain(
+    chosen: Selection, table: pd.DataFrame, plan: Plan, params: Params
+) -> tuple[Adjustment | None, Outcomes, Mitigation]:
+    """Return the adjustment, if one is of use, and the out-of-fold outcomes with it."""
+    columns, settings, task = params.train.mitigate.constrain, params.bias_check, plan.task
+    sample = sample_rows(len(chosen.rows), _MAX_ROWS)
+    data, outcomes = chosen.data.take(chosen.rows[sample]), chosen.outcomes.take(sample)
+    scored = ScoredRows.by_plan(plan, table.iloc[chosen.rows[sample]], outcomes, data.groups)
+    subgroups = _subgroups(scored, columns, settings)
+    counted = counted_criteria(settings, columns)
+    criteria = [
+        c for c in _CRITERIA if c in counted and (c == "signed_error") != task.is_classifier
+    ]
+    masks = [np.isin(np.arange(len(data)), each.rows) for each in subgroups]
+    adjustment, terms = fit_group_models(data, [masks[i] for i in _modelled(subgroups, len(data))])
+    gaps = [Gap(criterion, mask) for mask in masks for criterion in criteria]
+    problem = Constrained(outcomes, terms, gaps, task, chosen.threshold, settings.tolerance)
+
+    metric = _measure(plan, chosen.threshold)
+    baseline = metric.score(task.baseline(data.y, outcomes.sample_weight, metric, outcomes))
+    tried = [outcomes, *(_cross_fit(problem, data.groups, effort) for effort in _EFFORTS[1:])]
+    compared = [
+        compare_subgroups(subgroups, replace(scored, outcomes=each), settings.tolerance)
+        for each in tried
+    ]
+    frontier = [
+        _point([each for each in measured if each.criterion in criteria], metric.score(found))
+        for found, (_, measured) in zip(tried, compared, strict=True)
+    ]
+    index = _choice(frontier, baseline)
+    before, after = (
+        [row for row in compared[each][0] if len(row.conditions) == 1]
+        for each in (0, index or _EFFORTS.index(1))
+    )
+    result = Mitigation(columns, metric.name, baseline, frontier, index, before, after)
+    if not index:
+        return None, chosen.outcomes, result
+    adjustment = replace(adjustment, weights=problem.solve(_EFFORTS[index]).tolist())
+    y_score = chosen.outcomes.y_score.copy()
+    y_score[sample] = tried[index].y_score
+    if len(others := np.setdiff1d(np.arange(len(y_score)), sample)):
+        y_score[others] = adjustment.apply(y_score[others], table.iloc[chosen.rows[others]], task)
+    y_true, weight = chosen.outcomes.y_true, chosen.outcomes.sample_weight
+    return adjustment, task.outcomes(y_true, y_score, weight, chosen.threshold), result
+
+
+def _point(measured: list[Measurement], score: float) -> FrontierPoint:
+    judged = [each for each in measured if each.ample] or [e for e in measured if e.testable]
+    bounds = [(each, *each.interval(_MET_ALPHA)) for each in judged]
+    return FrontierPoint(
+        max((abs(each.value) / limit_of(each) for each in judged), default=0),
+        score,
+        all(low <= limit_of(each) and -each.limit <= high for each, low, high in bounds),
+    )
+
+
+def _choice(frontier: list[FrontierPoint], baseline: float) -> int:
+    """Return the position of the point to use: 0 where none is both useful and a real gain."""
+    own = frontier[0]
+    useful = [
+        index
+        for index, each in enumerate(frontier)
+        if ratio(each.score - baseline, own.score - baseline, 1) >= _MIN_SKILL
+    ]
+    full = (i for i in useful if _EFFORTS[i] >= 1 and frontier[i].gap <= 1)
+    if (index := next(full, None)) is not None:
+        return index if frontier[index].gap < own.gap else 0
+    nearest = min(useful, key=lambda each: frontier[each].gap, default=0)
+    is_gain = frontier[nearest].gap - 1 <= _MAX_EXCESS_LEFT * (own.gap - 1)
+    return nearest if own.gap > 1 and is_gain else 0
+
+
+def _measure(plan: Plan, threshold: float) -> Metric:
+    """Return a measure of the decisions, since a shift is meant to change those."""
+    if not plan.task.is_classifier:
+        return MSE
+    return ACCURACY if threshold == DEFAULT_THRESHOLD else BALANCED_ACCURACY
+
+
+def _subgroups(scored: ScoredRows, columns: list[str], settings: BiasCheck) -> list[Subgroup]:
+    found = column_subgroups(scored.table, [name for name in columns if name not in scored.texts])
+    for name in (name for name in columns if name in scored.texts):
+        texts = scored.table[name]
+        found += mention_subgroups(name, texts, identity_terms(settings, texts))
+    found = [each for each in found if MIN_CLUSTERS <= len(each.rows) < len(scored.table)]
+    if not found:
+        raise UserError(f"{_SETTING}: no group has the {MIN_CLUSTERS} training rows that it takes.")
+    found.sort(key=lambda each: -len(each.rows))
+    pairs = [each for each in found if len(each.conditions) > 1][:_MAX_INTERSECTIONS]
+    return [each for each in found if len(each.conditions) == 1] + pairs
+
+
+def _modelled(subgroups: list[Subgroup], n_rows: int) -> list[int]:
+    """Return the positions of the groups that need a model. Of two that fill a column, one does."""
+    singles = [i for i, each in enumerate(subgroups) if len(each.conditions) == 1]
+    by_column: dict[str, list[int]] = {}
+    for index in singles:
+        by_column.setdefault(subgroups[index].conditions[0].column, []).append(index)
+    implied = [
+        own[0]
+        for own in by_column.values()
+        if len(own) == 2 and sum(len(subgroups[index].rows) for index in own) == n_rows
+    ]
+    return [index for index in singles if index not in implied][:_MAX_GROUP_MODELS]
+
+
+def _cross_fit(problem: Constrained, groups: Array, effort: float) -> Outcomes:
+    """Return the outcomes of each fold under the weights that the other folds choose."""
+    folds, shift = (uniform_hash(groups, 11) * _FOLDS).astype(int), np.zeros(len(groups))
+    for fold in np.unique(folds):
+        if len(others := np.flatnonzero(folds != fold)):
+            shift[folds == fold] = problem.terms[folds == fold] @ problem.take(others).solve(effort)
+    found = problem.outcomes
+    y_score = shifted(found.y_score, shift, problem.task)
+    return problem.task.outcomes(found.y_true, y_score, found.sample_weight, problem.threshold)

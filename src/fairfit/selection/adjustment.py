@@ -1,0 +1,109 @@
+"""A shift of a model's scores by each row's likely groups, which it tells from the features.
+
+Under limits on the gaps between groups, the best decision moves the threshold by a weighted sum of
+P(group | features, label), as Menon and Williamson (2018) show. No sensitive column is read.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from fairfit.arrays import Array
+from fairfit.features.matrix import FeatureMatrix
+from fairfit.features.training_data import TrainingData
+from fairfit.features.vectorizer import Vectorizer
+from fairfit.models.boosting import BOOSTING
+from fairfit.models.ensemble import Candidate
+from fairfit.models.member import Member
+from fairfit.preparation.hashing import uniform_hash
+from fairfit.selection.fitting import fit_member
+from fairfit.selection.workers import Workers
+from fairfit.tables.profiles import Columns
+from fairfit.tasks.classification import Binary
+from fairfit.tasks.task import Task
+
+_FOLDS = 3
+_MIN_PROBABILITY = 1e-9
+_GROUP_MODEL = Candidate(
+    "group",
+    BOOSTING.name,
+    BOOSTING.encoding,
+    {
+        "num_iterations": 60,
+        "learning_rate": 0.12,
+        "num_leaves": 16,
+        "min_data_in_leaf": 30,
+        "lambda_l2": 10,
+    },
+)
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    vectorizer: Vectorizer  # its own: the final model keeps the adjustment of cross-validation
+    group_models: list[list[Member]]  # for each group, one from each fold
+    weights: list[float]
+
+    def apply(self, y_score: Array, table: Columns, task: Task) -> Array:
+        matrix = self.vectorizer.transform(table)
+        terms = [
+            np.mean([_memberships(model, matrix, task) for model in models], axis=0)
+            for models in self.group_models
+        ]
+        return shifted(y_score, with_intercept(terms) @ self.weights, task)
+
+
+def with_intercept(terms: Sequence[Array]) -> Array:
+    return np.column_stack([np.ones(len(terms[0])), *terms])
+
+
+def log_odds(y_score: Array) -> Array:
+    return np.asarray(logit(y_score[:, 1].clip(_MIN_PROBABILITY, 1 - _MIN_PROBABILITY)))
+
+
+def shifted(y_score: Array, shift: Array, task: Task) -> Array:
+    """Return probabilities with their log odds shifted, or numbers plus the shift times a slope."""
+    if task.is_classifier:
+        probability = expit(log_odds(y_score) + shift)
+        return np.column_stack([1 - probability, probability])
+    return task.activate(y_score + shift * slopes(y_score, task))
+
+
+def slopes(y_score: Array, task: Task) -> Array:
+    """A count or a cost moves in proportion to itself, and so to its exposure."""
+    return y_score if task.tweedie_power else np.ones(len(y_score))
+
+
+def _memberships(model: Member, matrix: FeatureMatrix, task: Task) -> Array:
+    """Return the probability of the group, for each label that a row may have."""
+    labels = range(len(task.classes) or 1)
+    log_probabilities = [model.predict(matrix.with_number(np.full(len(matrix), y))) for y in labels]
+    return np.column_stack([np.exp(each[:, 1]) for each in log_probabilities])
+
+
+def fit_group_models(data: TrainingData, groups: list[Array]) -> tuple[Adjustment, Array]:
+    """Return an adjustment with no weights yet, and its terms for the rows, out of fold.
+
+    `groups` holds, for each group, whether each row belongs to it.
+    """
+    folds = (uniform_hash(data.groups, data.seed + 3) * _FOLDS).astype(int)
+    masks = [folds == each for each in np.unique(folds)]
+    label = data.y if data.task.is_classifier else np.zeros(len(data))
+    labelled = replace(data, matrix=data.matrix.with_number(label), task=Binary(["no", "yes"]))
+    jobs = [(g, np.flatnonzero(mask if mask.all() else ~mask)) for g in groups for mask in masks]
+    with Workers(labelled, quiet=True) as workers:
+        fitted = iter(workers.run(_fit_group_model, jobs))
+        models = [[next(fitted) for _ in masks] for _ in groups]
+        next(fitted, None)  # lets the workers finish
+    terms = np.zeros((len(groups), len(data), len(data.task.classes) or 1))
+    for fold, mask in enumerate(masks):
+        matrix = data.matrix.take(np.flatnonzero(mask))
+        terms[:, mask] = [_memberships(own[fold], matrix, data.task) for own in models]
+    vectorizer = replace(data.vectorizer, combinations=[])  # their encoding uses none
+    return Adjustment(vectorizer, models, []), with_intercept(list(terms))
+
+
+def _fit_group_model(data: TrainingData, is_member: Array, rows: Array) -> Member:
+    return fit_member(replace(data, y=is_member.astype(int)).take(rows), _GROUP_MODEL)
