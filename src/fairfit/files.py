@@ -21,7 +21,8 @@ _DECIMALS_FROM = 100  # smaller numbers keep six significant digits, and larger 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` if the block succeeds."""
-    path = Path(path)
+    if not (path := Path(path)).name:
+        raise UserError(f"Cannot write {path}: it is a folder.")
     scratch = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

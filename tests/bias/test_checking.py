@@ -119,7 +119,7 @@ def test_other_criteria_count_only_when_listed():
     found = checked(
         groups, y_true, y_true, reference=reference, criteria=["selection_rate", "representation"]
     )
-    assert failures(found) == {"selection_rate:g=a", "selection_rate:g=b", "representation:g=A"}
+    assert failures(found) == {"selection_rate:g=a", "representation:g=A"}
 
 
 def test_proxies_counterfactuals_and_reweighting(project):

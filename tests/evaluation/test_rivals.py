@@ -23,6 +23,8 @@ WALK = pd.DataFrame({"x": RANDOM.random(900), "y": np.arange(900) + RANDOM.norma
         {"year": DAYS.dt.year, "week": DAYS.dt.day_of_year // 7 + 1},
         {"year": DAYS.dt.year, "quarter": DAYS.dt.quarter},
         {"year": 1980 + np.arange(900) // 30},
+        *({"when": DAYS.dt.strftime(each)} for each in ("%b-%y", "%m/%Y", "%YM%m", "%G-W%V")),
+        {"days_since_launch": np.arange(900) // 3},
         {"week": np.arange(900) // 7},
     ],
 )

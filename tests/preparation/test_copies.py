@@ -90,3 +90,25 @@ def test_rows_with_a_blank_id_keep_their_side_when_a_column_is_dropped(project):
     before = made.run(last="split").table("test")["price"]
     assert load_params().split.key == ["house_id"]
     assert made.run(last="split", clean={"drop": ["garden"]}).table("test")["price"].equals(before)
+
+
+def test_real_repeats_of_an_ordinary_row_are_kept():
+    random, y = np.random.default_rng(0), (np.arange(900) < 300).astype(int)
+    table = pd.DataFrame(random.geometric(np.where(y, 0.2, 0.8)[:, None], (900, 8)))
+    assert table[y == 0].duplicated().mean() > 0.5
+    assert not made_up_rows(table, y).any()
+
+
+def test_near_copies_make_no_column_a_leak(project):
+    table = pd.concat([cases(300), cases(300).add([1e-5] * 5 + [0])])
+    assert project(table, "y").run(last="clean").details("clean")["excluded"] == {}
+
+
+@pytest.mark.parametrize("told_by", [["a", "b", "c"], ["store"]])
+def test_entities_with_no_id_get_a_second_score(told_by):
+    random = np.random.default_rng(0)
+    entities = cases(100).assign(store=random.permutation(100))
+    table = entities[[*told_by, "y"]].sample(1200, replace=True, random_state=0)
+    table = table.assign(x=random.random(1200), y=table["y"] + random.normal(0, 50, 1200))
+    scores = fairfit.fit(table, "y", train={"model": "forest"}).metrics["evaluate"]
+    assert scores["new"]["rmse"] > 1.4 * scores["test"]["rmse"]

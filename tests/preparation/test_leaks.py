@@ -13,6 +13,7 @@ CHANCE, NOISE = RANDOM.random(600), RANDOM.normal(size=(3, 600))
 PRICED = houses(600).drop(columns=["house_id", "area"])
 PRICE, PEOPLE = PRICED["price"], customers(600)
 LEAVES = PEOPLE["outcome"] == "leaves"
+SPENT = ~LEAVES * CHANCE
 CAUSE = np.where(LEAVES & (CHANCE < 0.97), RANDOM.integers(0, 3, 600), -1)
 MARKS = {name: (70 + 12 * each).round() for name, each in zip("abc", NOISE, strict=True)}
 MEAN_MARK = 0.2 * MARKS["a"] + 0.3 * MARKS["b"] + 0.5 * MARKS["c"]
@@ -28,6 +29,9 @@ def excluded(project, table, target):
         (PRICED, "price", {"a": PRICE * 0.03 * (1 + 0.02 * NOISE[0])}),
         (PRICED, "price", {"a": PRICE.where(CHANCE > 0.06, 5)}),
         (PRICED, "price", {"a": PRICE * CHANCE / 1e3, "b": PRICE * (1 - CHANCE) / 1e3 + NOISE[0]}),
+        (PRICED, "price", {"a": (PRICE / PRICED["rooms"]).round(2).mask(CHANCE < 0.2)}),
+        (PRICED, "price", {"a": PRICE * CHANCE, "b": (PRICE * (1 - CHANCE)).mask(NOISE[0] > 0.8)}),
+        (PEOPLE, "outcome", {"a": SPENT, "b": SPENT + 0.3 * (CHANCE > 0.97)}),
         (PRICED.assign(price=MEAN_MARK.round()), "price", MARKS),
         (PEOPLE.assign(outcome=MEAN_MARK > 65), "outcome", MARKS),
         (PEOPLE, "outcome", {"a": np.where(LEAVES ^ (CHANCE < 0.03), "closed", "open")}),

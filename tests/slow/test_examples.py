@@ -99,7 +99,8 @@ def test_mitigating_toxic_comments(project):
     name = "false_positive_rate:comment_text~an identity"
 
     def failing():
-        return [each["id"] for each in made.metrics("bias_check")["failed"]]
+        failed = made.metrics("bias_check")["failed"]
+        return [name for each in failed for name in [each["id"], *each["also"]]]
 
     plain, before = gaps(made, model="logistic")
     friend = {

@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit
 from support import customers, houses
 
+import fairfit
 from fairfit.bias.checking import check_bias
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import BiasCheck
@@ -162,6 +163,19 @@ def test_fair_data_seldom_fails():
         found = bias_of(table, y_true, y_true ^ (random.random(len(y_true)) < 0.2), ["group"])
         alarms.append(found.verdict == "fail" or bool(slices_in(found)))
     assert rate("false alarms", alarms) <= 0.05
+
+
+def test_fair_data_mostly_passes():
+    random, verdicts = np.random.default_rng(8), []
+    for _ in range(200):
+        x = random.normal(size=5000)
+        table = pd.DataFrame(
+            {"sex": random.choice(["F", "M"], 5000), "age": random.integers(18, 75, 5000)}
+        )
+        table["y"], table["p"] = (random.random(5000) < expit(2 * x - 0.4)) * 1, expit(2 * x - 0.4)
+        verdicts.append(fairfit.audit(table, "y", prediction="p").verdict)
+    assert rate("fair tables that pass", [each == "pass" for each in verdicts]) >= 0.7
+    assert rate("fair tables that fail", [each == "fail" for each in verdicts]) <= 0.05
 
 
 def test_a_planted_gap_is_found():

@@ -27,6 +27,7 @@ def with_subtotals(table, label, above=False):
     ("add", "n_totals"),
     [
         (lambda t: pd.concat([t, total(t, "Total")]), 1),
+        (lambda t: pd.concat([t, total(t[1:], "Total")]), 1),
         (lambda t: pd.concat([total(t, "Everywhere"), t]), 1),
         (lambda t: with_subtotals(t, "{} Total"), 4),
         (lambda t: with_subtotals(t, ""), 4),

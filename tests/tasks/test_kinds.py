@@ -23,6 +23,8 @@ X = RANDOM.normal(size=1000)
         ("y", RANDOM.choice(3, 1000, p=[0.7, 0.2, 0.1]), "multiclass"),
         ("y", np.exp(7 + X).round() * (RANDOM.random(1000) < 0.1), "tweedie"),
         ("y", (X / 4).clip(0, 1), "regression"),
+        ("cover_type", RANDOM.geometric(0.4, 1000).clip(1, 7) - 1, "multiclass"),
+        ("label", RANDOM.geometric(0.3, 1000).clip(1, 14) - 1, "multiclass"),
         ("stars", RANDOM.integers(1, 6, 1000), "ordinal"),
         ("y", RANDOM.choice(["High", "Low", "Medium"], 1000), "ordinal"),
         ("grade", RANDOM.choice(list("ABCD"), 1000), "ordinal"),
@@ -58,6 +60,11 @@ def test_predictions_are_means_in_proportion_to_exposure(tmp_path, model, power,
     assert run.metrics["evaluate"]["test"][metric] == pytest.approx(expected, 1e-5)
     totals = [each.actual_total for each in run.results.evaluation.deciles]
     assert sum(totals) == pytest.approx(test["y"].sum())
+
+
+def test_a_rate_is_not_multiplied_by_its_exposure():
+    table = policies(0, is_cost=False)[0].assign(y=lambda t: t["y"] / t["exposure"])
+    assert fairfit.fit(table, "y", train={"model": "linear"}).results.plan.exposure is None
 
 
 def test_grades_are_in_order_with_the_share_within_one():

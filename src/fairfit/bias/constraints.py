@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
 from fairfit.arrays import Array, ratio
 from fairfit.bias.findings import MIN_DOUBLED_GAP
@@ -18,6 +19,7 @@ _MIN_AIM = 0.2  # of the limit
 _SOFTNESS = 0.12  # of a decision, in standard deviations of the log odds, at 1,000 rows
 _MAX_WEIGHT = 4  # in standard deviations of the score for each of a term
 _RIDGE = 1e-4
+_OPTIONS = {"maxiter": 40, "ftol": 1e-6}
 _PENALTIES = (30, 1000)  # on a gap past its bound, raised once the search is near
 
 
@@ -55,7 +57,16 @@ class Constrained:
         objective = _Objective(self, basis, effort)
         weights, bounds = np.zeros(basis.shape[1]), [(-_MAX_WEIGHT, _MAX_WEIGHT)] * basis.shape[1]
         for penalty in _PENALTIES if objective.has_work() else ():
-            weights = minimize(objective, weights, (penalty,), "L-BFGS-B", True, bounds=bounds).x
+            with threadpool_limits(1, "blas"):  # threads change the last bit of a sum
+                weights = minimize(
+                    objective,
+                    weights,
+                    (penalty,),
+                    "L-BFGS-B",
+                    True,
+                    bounds=bounds,
+                    options=_OPTIONS,
+                ).x
         weights = ratio(weights * size, spread, 0)
         weights[0] -= weights @ centre
         return weights

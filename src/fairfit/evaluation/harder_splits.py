@@ -1,26 +1,29 @@
 """Whether a shuffled split flatters: the model is refitted, and scored on later rows or on
 entities that it has not seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, sample_rows
+from fairfit.config.documents import updated
 from fairfit.config.params import Split
 from fairfit.metrics.intervals import Estimate, estimates
 from fairfit.metrics.metric import Metric
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.grouping import row_groups
-from fairfit.preparation.identifiers import may_identify_entities
+from fairfit.preparation.entities import entity_columns
+from fairfit.preparation.grouping import LINKED, row_groups
 from fairfit.preparation.splitting import SplitIndices, hash_split, time_cutoff, time_split
 from fairfit.preparation.times import date_column
+from fairfit.preparation.unexplained import targets_of
 from fairfit.selection.fitting import refit
 from fairfit.tables.profiles import as_day, as_floats, kind_of
 
 _MAX_ROWS = 60_000
 _MAIN_COLUMNS = 5
+_NAMED_COLUMNS = 3
 _MIN_ROWS = 20  # on each side
 
 
@@ -32,6 +35,7 @@ class HarderScore:
     differs: bool  # beyond noise
     worse: bool
     cutoff: str | None = None  # where the future starts
+    key: list[str] = field(default_factory=list)  # the columns that tell the entities
 
 
 @dataclass(frozen=True)
@@ -55,15 +59,19 @@ class HarderSplits:
         return self._against_shuffled(column, score, start)
 
     def on_new_entities(self, important: list[str]) -> HarderScore | None:
-        """Hold out whole values of the first of these columns that may identify entities."""
-        if self.split.group or self.split.method in ("time", "given"):
+        """Hold out whole entities, if one of these main columns, or some together, tell them."""
+        if self.split.group or self.split.method in ("time", "given") or not important:
             return None
-        features = (name for name in important[:_MAIN_COLUMNS] if [name] != self.predictor.plan.key)
-        column = next((name for name in features if may_identify_entities(self.train[name])), None)
-        if column is None:
+        plan, table = self.predictor.plan, self._table
+        targets = targets_of(table[plan.target], plan.task.is_classifier)
+        key = entity_columns(table[plan.inputs], important[:_MAIN_COLUMNS], targets)
+        if not key or set(plan.key) <= set(key):
             return None
-        score = self._hash_split_score(self.split.model_copy(update={"group": column}))
-        return self._against_shuffled(column, score)
+        by_entity = replace(plan, key=key), updated(self.split, duplicates="together")
+        groups = row_groups(table.drop(columns=LINKED, errors="ignore"), *by_entity)
+        score = self._score(table, groups, hash_split(groups, self.split))
+        found = self._against_shuffled(" and ".join(key[:_NAMED_COLUMNS]), score)
+        return found and replace(found, key=key)
 
     @cached_property
     def _table(self) -> pd.DataFrame:
@@ -74,11 +82,10 @@ class HarderSplits:
     def _shuffled(self) -> Estimate | None:
         # Fewer rows make a worse model, so a sample is compared with a shuffle of that sample.
         is_whole = len(self._table) == len(self.train) + len(self.test)
-        return self.test_score if is_whole else self._hash_split_score(self.split)
-
-    def _hash_split_score(self, split: Split) -> Estimate | None:
-        groups = row_groups(self._table, self.predictor.plan, split)
-        return self._score(self._table, groups, hash_split(groups, split))
+        if is_whole:
+            return self.test_score
+        groups = row_groups(self._table, self.predictor.plan, self.split)
+        return self._score(self._table, groups, hash_split(groups, self.split))
 
     def _score(self, table: pd.DataFrame, groups: Array, indices: SplitIndices) -> Estimate | None:
         if min(map(len, indices)) < _MIN_ROWS:

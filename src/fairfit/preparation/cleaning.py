@@ -13,6 +13,7 @@ from fairfit.preparation.exclusions import Exclusion
 from fairfit.preparation.expressions import Expression
 from fairfit.preparation.grouping import with_near_copies_linked
 from fairfit.preparation.identifiers import content_columns
+from fairfit.preparation.near_copies import measured_part, originals
 from fairfit.preparation.oversampling import made_up_rows
 from fairfit.preparation.plan import Plan, sources_of, with_derived
 from fairfit.preparation.screening import as_recorded, find_exclusions
@@ -62,7 +63,11 @@ def clean_table(
     kinds = {n: columns[n].kind if n in columns else kind_of(table[n]) for n in table}
     auxiliary = {target, *(each.name for each in settings.derive if each.name in settings.drop)}
     offered = {n: kinds[n] for n in settings.features or table.columns if n not in auxiliary}
-    exclusions = find_exclusions(whole, table, offered, task, params)
+    screened, near_copies = table, None
+    if params.split.near_copies == "together":
+        near_copies = pd.Series(originals(measured_part(table, default_key, params)), table.index)
+        screened = table[~near_copies.duplicated()]  # or any column would tell the target
+    exclusions = find_exclusions(whole, screened, offered, task, params)
     features = {name: kind for name, kind in offered.items() if name not in exclusions}
     _require_features(features, exclusions)
     if settings.missing == "drop_rows":
@@ -95,8 +100,10 @@ def clean_table(
         blank_key=default_key if params.split.blank_key == "row" else inputs,
         leaks={name: kinds[name] for name, each in exclusions.items() if each.is_leak},
     )
-    if params.split.near_copies == "together":
-        table = with_near_copies_linked(table, plan, params.split)
+    if near_copies is not None:
+        table = with_near_copies_linked(
+            table, near_copies[table.index].to_numpy(), plan, params.split
+        )
     filtered_on = Expression(settings.filter, "clean.filter").columns if settings.filter else []
     target_filter = settings.filter if target in filtered_on else None
     unrecorded = [e.column for e in as_recorded(exclusions, target) if e not in settings.excluded]

@@ -11,8 +11,10 @@ from fairfit.preparation.identifiers import (
     MIN_ENTITIES,
     holds_whole_numbers,
     is_serial,
+    may_identify_entities,
     named_as_id,
 )
+from fairfit.preparation.near_copies import stable_columns
 from fairfit.tables.labels import name_words
 from fairfit.tables.profiles import kind_of
 
@@ -23,6 +25,7 @@ _MAX_ONE_LABEL_LEFT = 0.01  # unexplained, where an entity has one label to memo
 _MAX_SMOOTH_LEFT = 0.8  # unexplained by rows with a near value
 _MIN_OWN_SHARE = 0.8  # of that, left by rows with an equal value, where those are no more alike
 _MAX_ORDER_CORRELATION = 0.5  # of a measurement with the order of the rows
+_MAX_ENTITY_LEFT = 0.7  # unexplained by another row of the same entity
 _MIN_REPEAT_SHARE = 0.2
 _MIN_LOCAL_GAIN = 0.1  # that neighbours explain, beyond a steady rise or fall
 
@@ -71,3 +74,22 @@ def numbers_batches(values: pd.Series, targets: Array) -> bool:
     return unexplained.by_rank(x, targets) - unexplained.by_neighbour(x, targets) > max(
         _MIN_LOCAL_GAIN, _MIN_F_MARGIN / np.sqrt(len(x))
     )
+
+
+def entity_columns(table: pd.DataFrame, main: list[str], targets: Array) -> list[str]:
+    """Return the columns by which a model could know an entity again: one of the `main` ones, or
+    several that repeat together, as a person's height and income do from visit to visit."""
+    for name in main:
+        if may_identify_entities(table[name]) or _is_nominal(table[name], targets):
+            return [name]
+    stable = stable_columns(table, targets, _MAX_ENTITY_LEFT)
+    return stable if not set(stable).isdisjoint(main) else []
+
+
+def _is_nominal(values: pd.Series, targets: Array) -> bool:
+    """Return whether equal whole numbers have like targets, and neighbouring ones do not."""
+    if not holds_whole_numbers(values) or values.nunique() < MIN_ENTITIES:
+        return False
+    x = unexplained.as_numbers(values)
+    near = min(unexplained.by_neighbour(x, targets), 1)
+    return near > _MAX_SMOOTH_LEFT and unexplained.by_level(x, targets) < near - _MIN_LOCAL_GAIN

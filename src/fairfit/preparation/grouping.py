@@ -6,7 +6,7 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.config.params import Split
 from fairfit.preparation.hashing import combine, made_distinct, row_hashes
-from fairfit.preparation.near_copies import originals
+from fairfit.preparation.near_copies import first_linked, firsts
 from fairfit.preparation.plan import Plan
 from fairfit.tables.cells import with_columns
 
@@ -31,7 +31,10 @@ def row_groups(table: pd.DataFrame, plan: Plan, split: Split) -> Array:
     return groups
 
 
-def with_near_copies_linked(table: pd.DataFrame, plan: Plan, split: Split) -> pd.DataFrame:
-    groups = row_groups(table, plan, split)
-    linked = groups[originals(table[list(plan.features)], groups)]
+def with_near_copies_linked(
+    table: pd.DataFrame, originals: Array, plan: Plan, split: Split
+) -> pd.DataFrame:
+    groups, rows = row_groups(table, plan, split), np.arange(len(table))
+    ends = np.hstack([[rows, firsts(groups)], [rows, firsts(originals)]])
+    linked = groups[first_linked(ends, len(table))]
     return with_columns(table, {LINKED: np.where(linked == groups, 0, linked.view(np.int64))})

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, ratio
+from fairfit.config.params import Params
+from fairfit.preparation.identifiers import named_as_id
 from fairfit.preparation.measurements import Points, points_of
 
 _MIN_PAIRS = 20
@@ -25,7 +27,9 @@ _CONTRAST = 3  # times as much is left unexplained by that furthest one
 _BATCH_ROWS = 50_000
 
 
-def stable_columns(table: pd.DataFrame, targets: Array) -> list[str]:
+def stable_columns(
+    table: pd.DataFrame, targets: Array, max_left: float = _MAX_TARGET_LEFT
+) -> list[str]:
     """Return the columns in which copies are equal, where others, such as a time stamp or a count
     of views, hide them. The list is empty if there are no such copies."""
     names = list(table.columns[:_MAX_COLUMNS])
@@ -43,7 +47,7 @@ def stable_columns(table: pd.DataFrame, targets: Array) -> list[str]:
         evidence = -(equal * np.log(chances[:, first])).sum(axis=0)
         pairs = (evidence > np.log(len(rows)) + _EVIDENCE_MARGIN) & ~equal.all(axis=0)
         own, others = targets[rows[first[pairs]]], targets[rows[second[pairs]]]
-        if _are_many(pairs) and _left(own, others, targets) <= _MAX_TARGET_LEFT:
+        if _are_many(pairs) and _left(own, others, targets) <= max_left:
             stable = equal[:, pairs].mean(axis=1) >= _STABLE_SHARE
             return [name for name, is_stable in zip(names, stable, strict=True) if is_stable]
     return []
@@ -57,6 +61,13 @@ def _left(own: Array, others: Array, targets: Array) -> float:
     """Return the squared difference within pairs, over that of rows paired by chance."""
     by_chance = ((own - targets.mean(axis=0)) ** 2).mean() + targets.var(axis=0).mean()
     return float(ratio(((own - others) ** 2).mean(), by_chance, 1))
+
+
+def measured_part(table: pd.DataFrame, content: list[str], params: Params) -> pd.DataFrame:
+    """Return the columns that describe a case, and are not about the row."""
+    task = params.task
+    roles = (task.id, task.weight, params.split.group)
+    return table[[name for name in content if name not in roles and not named_as_id(name)]]
 
 
 def has_jittered_copies(table: pd.DataFrame, targets: Array) -> bool:
@@ -79,24 +90,28 @@ def _distinct(points: Points) -> Array:
     return np.flatnonzero(points.is_complete & ~pd.DataFrame(points.values).duplicated().to_numpy())
 
 
-def originals(table: pd.DataFrame, groups: Array) -> Array:
-    """Return, for each row, the first that it is linked to by near-copies and by groups."""
-    from scipy import sparse
-    from scipy.sparse.csgraph import connected_components
-
-    links = [(np.arange(len(groups)), _firsts(groups))]
+def originals(table: pd.DataFrame) -> Array:
+    """Return, for each row, the first of its near-copies."""
+    links = [(np.arange(len(table)), np.arange(len(table)))]
     if (points := points_of(table, _MIN_MEASURED_COLUMNS)) and len(rows := _distinct(points)):
         same = pd.util.hash_pandas_object(pd.DataFrame(points.values), index=False).to_numpy()
         complete = np.flatnonzero(points.is_complete)
-        links.append((complete, _firsts(same)[complete]))
+        links.append((complete, firsts(same)[complete]))
         for batch, neighbours, distances in points.neighbours(rows, rows, _NEIGHBOURS, _BATCH_ROWS):
             own, rank = np.nonzero(distances < _NEAR * distances[:, -1:])
             links.append((batch[own], neighbours[own, rank]))
-    ends = np.concatenate(links, axis=1)
-    graph = sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), (len(groups), len(groups)))
-    return _firsts(connected_components(graph, directed=False)[1])
+    return first_linked(np.concatenate(links, axis=1), len(table))
 
 
-def _firsts(labels: Array) -> Array:
+def first_linked(ends: Array, n_rows: int) -> Array:
+    """Return, for each row, the first that a chain of these pairs of rows leads to."""
+    from scipy import sparse
+    from scipy.sparse.csgraph import connected_components
+
+    graph = sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), (n_rows, n_rows))
+    return firsts(connected_components(graph, directed=False)[1])
+
+
+def firsts(labels: Array) -> Array:
     _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return np.asarray(first[inverse])

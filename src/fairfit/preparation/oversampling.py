@@ -18,6 +18,7 @@ _NEIGHBOURS = 24
 _PASSES = 4  # each reaches further, as the rows found in the last are out of the way
 _BATCH_ROWS = 5000
 _MIN_SPAN = 4  # in steps of rounding, from a blend to each of its ends
+_MAX_BALANCE = 1.25  # the size of a class after oversampling, over the largest other's
 _MAX_CLASSES = 20
 
 
@@ -30,7 +31,8 @@ def made_up_rows(table: pd.DataFrame, y: Array) -> Array:
         return made_up
     repeats = table.set_index(y).reset_index(allow_duplicates=True).duplicated().to_numpy()
     for rows in _standing_out(classes, [repeats[r].mean() for r in classes], _MIN_REPEATED_SHARE):
-        made_up[rows] = repeats[rows]
+        largest = max(len(each) for each in classes if each is not rows)
+        made_up[rows] = repeats[rows] & _are_drawn_again(table.iloc[rows], largest)
     if (points := points_of(table, least_columns=2)) is None:
         return made_up
     classes = [rows[~repeats[rows] & points.is_complete[rows]] for rows in classes]
@@ -43,6 +45,16 @@ def made_up_rows(table: pd.DataFrame, y: Array) -> Array:
             rows = rows[~made_up[rows]]
             made_up[rows] = _blends(points, rows, rows)
     return made_up
+
+
+def _are_drawn_again(table: pd.DataFrame, largest_class: int) -> bool:
+    """Return whether a class's repeats are spread evenly over its rows, as drawing makes them, and
+    bring it up to the others. Real ones gather on a few ordinary rows."""
+    counts = pd.util.hash_pandas_object(table, index=False).value_counts()
+    is_even = (counts > 1).mean() >= _MIN_REPEATED_SHARE and counts.var() <= 2 * counts.mean()
+    return bool(
+        is_even and len(counts) < largest_class and len(table) <= _MAX_BALANCE * largest_class
+    )
 
 
 def _standing_out(classes: list[Array], shares: list[float], least: float) -> list[Array]:

@@ -6,9 +6,14 @@ from fairfit.config.documents import fill, updated
 from fairfit.config.params import Params, TaskSettings
 from fairfit.preparation import times
 from fairfit.preparation.entities import use_of
-from fairfit.preparation.identifiers import holds_whole_numbers, named_as_id, ranked_identifiers
+from fairfit.preparation.identifiers import (
+    content_columns,
+    holds_whole_numbers,
+    named_as_id,
+    ranked_identifiers,
+)
 from fairfit.preparation.keys import choose_key
-from fairfit.preparation.near_copies import has_jittered_copies
+from fairfit.preparation.near_copies import has_jittered_copies, measured_part
 from fairfit.preparation.sensitive import propose_sensitive
 from fairfit.preparation.unexplained import targets_of
 from fairfit.tables.labels import Spellings, labels_of, name_key
@@ -19,6 +24,7 @@ from fairfit.tasks.counts import Poisson, Tweedie
 from fairfit.tasks.regression import Regression
 
 _EXPOSURE_NAMES = ("exposure", "expo", "exposureyears", "personyears", "pyears", "policyyears")
+_MOSTLY = 0.9
 
 
 def with_task(params: Params, table: pd.DataFrame) -> Params:
@@ -47,17 +53,24 @@ def _affirmative_label(target: pd.Series) -> str | None:
 
 
 def _exposure(table: pd.DataFrame, params: Params) -> str | None:
-    taken = {params.task.target, params.task.weight, *params.clean.drop, *params.clean.keep}
-    for name, values in table.items():
-        is_named = name_key(name) in _EXPOSURE_NAMES and name not in taken
-        if (
-            is_named
-            and kind_of(values) == "number"
-            and (values > 0).mean() > 0.9
-            and values.min() >= 0
-        ):
-            return str(name)
-    return None
+    target = params.task.target
+    taken = {target, params.task.weight, *params.clean.drop, *params.clean.keep}
+    named = (n for n in table if name_key(n) in _EXPOSURE_NAMES and n not in taken)
+    return next((name for name in named if _is_proportional(table[target], table[name])), None)
+
+
+def _is_proportional(target: pd.Series, exposure: pd.Series) -> bool:
+    """Return whether the target grows with the exposure. One that is already a rate does not."""
+    if kind_of(exposure) != "number" or exposure.min() < 0 or (exposure > 0).mean() < _MOSTLY:
+        return False
+    means = (
+        pd.DataFrame({"y": target, "e": exposure})
+        .dropna()
+        .groupby(exposure > exposure.mean())
+        .mean()
+    )
+    growth = means.iloc[-1] / means.iloc[0]
+    return bool(growth["y"] >= growth["e"] ** 0.5)
 
 
 def usable_identifiers(params: Params, table: pd.DataFrame, names: list[str]) -> dict[str, str]:
@@ -87,8 +100,10 @@ def with_roles(params: Params, table: pd.DataFrame, names: list[str]) -> tuple[P
         if split.time and split.time in table and split.time not in (*key, target):
             key.append(split.time)  # the same customer at a later time is a new case
         split = fill(updated(split, key=key), duplicates="together" if together else "apart")
-        content = table[[name for name in names if name not in ids]]
-        if split.method != "time" and has_jittered_copies(content, targets):
+        # Copies across groups would chain them all into one.
+        is_grouped = split.group or (len(key) == 1 and not table[key[0]].dropna().is_unique)
+        content = measured_part(table, content_columns(table, target), params)
+        if not is_grouped and split.method != "time" and has_jittered_copies(content, targets):
             split = fill(split, near_copies="together")
     params = updated(
         params,

@@ -23,6 +23,7 @@ _PART_WORDS = {
 }
 _STEP_NAME = (
     r"(fiscal |calendar )?(year|yr)|time( ?stamp| index)?|t|period|step|date|day|week|month"
+    r"|(day|week|month)s? (since .*|index|number|no)"
 )
 
 

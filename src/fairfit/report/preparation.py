@@ -24,7 +24,7 @@ _EXCLUSIONS: dict[Reason, str] = {
     "target_rule": "a leak: the target follows by a rule from {columns}",
     "one_outcome": "a leak: it is filled in only where the target is {label}",
     "recorded_leak": "a leak: it was found to be one before, and is listed in clean.excluded",
-    "derived_from_leak": "a leak: it is derived from {columns}",
+    "derived_from_leak": "a leak: it is derived from {columns}, or all but repeats it",
 }
 DROP_REASONS: dict[DropReason, str] = {
     "missing_target": "the target is blank",

@@ -134,8 +134,9 @@ def other_scores(run: RunResults) -> Iterator[str]:
             f" split.method to time and split.time to {future.column}."
         )
     if (new := evaluation.new_entities) and new.differs and new.worse:
+        setting = f"split.key to {as_yaml(new.key)}" if new.key[1:] else "split.group"
         yield (
             f"The score holds for a {new.column} that the model has seen. For a new one, the"
             f" {label} is {figure(new.score.value)}, against {figure(new.shuffled.value)}. To"
-            " predict for new ones, set split.group."
+            f" predict for new ones, set {setting}."
         )

@@ -78,7 +78,10 @@ def surprises(run: RunResults) -> Iterator[str]:
 
 def guessed_identifiers(run: RunResults, named: str | None) -> Iterator[str]:
     for name, each in run.cleaned.exclusions.items():
-        if each.reason in ("row_counter", "identifier", "task_id") and name != named:
+        if (
+            each.reason in ("row_counter", "identifier", "task_id", "task_exposure")
+            and name != named
+        ):
             yield _excluded(name, each)
 
 

@@ -57,7 +57,7 @@ _DECIMAL = _Question(
     beyond_doubt=r"[.,]\d+[.,]\d",
     default="point",
     usual_in={"semicolons": "comma"},
-    unlike_default=r"\.\d{3}\s*(€|EUR|kr|zł)|(€|EUR|R\$|Rp)\s*\d+\.\d{3}",
+    unlike_default=r"\.\d{3}\s*(€|EUR|kr|zł|TL|₺|Ft|Kč|lei|₫)|(€|EUR|R\$|Rp|₺)\s*\d+\.\d{3}",
     doubt="the mark in {} may be for decimals or for thousands",
 )
 _DATES = _Question(
@@ -84,7 +84,7 @@ class _Votes:
         self.proofs: dict[str, int] = defaultdict(int)
         self.n_ambiguous, self.example, self.beyond_doubt = 0, "", False
         self.proving_values: set[str] = set()
-        self.doubts_default = False
+        self.n_cells, self.is_read, self.doubts_default = 0, False, False
 
     @property
     def proven(self) -> list[str]:
@@ -101,9 +101,11 @@ class _Votes:
 
     @property
     def speaks_for_others(self) -> bool:
-        many_cells = sum(self.proofs.values()) >= _MIN_LABEL_CELLS
-        like_labels = many_cells and len(self.proving_values) <= _MAX_LABELS
-        return self.beyond_doubt or (self.is_firm and not like_labels)
+        """Whether it is no stray cell, nor a few labels, nor a column that nobody reads."""
+        n_proofs = sum(self.proofs.values())
+        is_whole_column = self.is_read and self.n_cells / 2 <= n_proofs < _MIN_LABEL_CELLS
+        is_varied = len(self.proving_values) > _MAX_LABELS
+        return self.beyond_doubt or (self.is_firm and (is_varied or is_whole_column))
 
 
 class Conventions:
@@ -142,6 +144,9 @@ class _Answers:
         texts = [n for n, dtype in cells.frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
         relied_on = {(f, n) for f, by in self._votes.items() for n in by if by[n].n_ambiguous}
         self._count(cells, [name for name in texts if name in own])
+        for by_name in self._votes.values():
+            for name in by_name.keys() & own.keys():
+                by_name[name].is_read = True
         if any(not each.is_firm for by_name in self._votes.values() for each in by_name.values()):
             # Columns that the caller does not read can prove the file's convention too.
             others = [n for n in texts if n not in columns]
@@ -240,12 +245,16 @@ class _Answers:
         question = self._question
         if not (relevant := matching(question.relevant)).any():
             return
+        n_cells = np.bincount(
+            codes[np.asarray(pc.not_equal(text, "").fill_null(False))], minlength=len(files)
+        )
         text, codes = text.filter(relevant), codes[relevant]
         ambiguous, beyond_doubt = matching(question.ambiguous), matching(question.beyond_doubt)
         unlike_default = matching(question.unlike_default)
         proofs = {option: matching(proof) & ~ambiguous for option, proof in question.proofs.items()}
         for code, rows in pd.Series(codes).groupby(codes).indices.items():
             votes = self._votes[files[code]][name]
+            votes.n_cells += int(n_cells[code])
             for option, proves in proofs.items():
                 votes.proofs[option] += int(proves[rows].sum())
                 if len(votes.proving_values) <= _MAX_LABELS:

@@ -31,6 +31,12 @@ _PATTERNS = [
         r"(?P<year>\d{4})[-/. ](?P<name>[a-z]{3,9})[-/. ](?P<day>\d\d?)",
         r"(?P<name>[a-z]{3,9})[- ](?P<year>\d{4})",
         r"(?P<year>(19|20)\d\d)[- ]?q(?P<quarter>[1-4])",
+        r"q(?P<quarter>[1-4])[- /]?(?P<year>(19|20)\d\d)",
+        r"fy ?(?P<year>\d\d|\d{4})[- ]?q(?P<quarter>[1-4])",
+        r"(?P<month>0?[1-9]|1[0-2])[-/](?P<year>(19|20)\d\d)",
+        r"(?P<year>(19|20)\d\d)-?m(?P<month>0?[1-9]|1[0-2])",
+        r"(?P<year>(19|20)\d\d)-?w(?P<week>\d\d)",
+        r"(?P<name>[a-z]{3})-(?P<year>\d\d)",  # a spreadsheet's month and year
     )
 ]
 
@@ -74,6 +80,9 @@ def _split_date(text: str, order: Order) -> _Parts | None:
     elif "first" in found:
         day, month = ("first", "second") if order != "month-first" else ("second", "first")
         found |= {"day": found[day], "month": found[month]}
+    if "week" in found:
+        monday = date.fromisocalendar(int(found["year"]), int(found["week"]), 1)
+        return _Parts(monday.year, monday.month, monday.day, clock, offset)
     if "quarter" in found:
         found["month"] = 3 * int(found["quarter"]) - 2
     number = _MONTH_NUMBERS.get(found["name"], 0) if "name" in found else int(found["month"])
@@ -132,7 +141,7 @@ def are_year_first(texts: list[str]) -> bool:
 
 def guess_earliest_year(texts: Iterable[str], order: Order = "day-first") -> int | None:
     """Return the start of the century around the shortest span of the two-digit years, if any."""
-    found = (_split_date(text, order) for text in texts if len(text) <= _MAX_CHARACTERS)
+    found = (_split_date(text, order) for text in texts if is_date(text) or order == "year-first")
     years = sorted({parts.year for parts in found if parts and parts.year < CENTURY})
     if not years:
         return None

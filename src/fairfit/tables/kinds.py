@@ -136,12 +136,12 @@ def _are_lists(rest: pd.Series, numbers: pd.Series) -> bool:
         return False
     firsts, seconds = {*numbers, *(match[1] for match in pairs)}, {match[2] for match in pairs}
     ascending = all(int(match[1]) < int(match[2]) for match in pairs)
-    are_enough = len(pairs) >= _MIN_LISTS or (
-        seconds - {"5"}
-        and max(map(float, seconds)) <= max(map(float, firsts)) + 1
-        and len(pairs) > 1
-    )
-    return ascending and bool(are_enough) and len(seconds & firsts) >= _MAJORITY * len(seconds)
+    if len(pairs) >= _MIN_LISTS:
+        return ascending and len(seconds & firsts) >= _MAJORITY * len(seconds)
+    # A few may be halves, as in 1,5 and 2,5. No one writes the decimals 1,10 and 2,3 side by side.
+    has_ten = "10" in seconds and min(map(len, seconds)) == 1
+    are_options = max(map(float, seconds)) <= max(map(float, firsts)) + 1
+    return ascending and len(seconds) > 1 and (has_ten or are_options)
 
 
 def _as_dates(name: str, rest: pd.Series, n_plain: int) -> Column | None:

@@ -34,7 +34,7 @@ _QUANTITY = re.compile(
 _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY})\s*-{{1,2}}|-\s*({_CURRENCY})")
 _NO_CENTS = re.compile(r"(?<=\d)[.,]--?(?=$|\s)")  # 113.- is 113
 # Milli or mega, and bits or bytes.
-_CASE_MATTERS = re.compile(r"[mM](Wh?|Pa|J|Hz)?|[kKMG][bB](ps|/s)")
+_CASE_MATTERS = re.compile(r"[mM](Wh?|Pa|J|Hz|V|g)?|[kKMGT][bB](ps|/s)?|[Cc]al")
 _DURATION = re.compile(r"(-?\d+) days?,? \+?(\d\d?):(\d\d):(\d\d(?:\.\d+)?)")
 
 

@@ -26,6 +26,8 @@ _SUMMED_COLUMNS = 12
 _SUM_TOLERANCE = 1e-4  # the cells may be rounded
 _MEAN_TOLERANCE = 1e-2
 _LONG_RUN = 5  # fewer values can add up to a row by chance
+_VERY_LONG_RUN = 20
+_STALE_TOLERANCE = 0.15
 _MAJORITY = 0.5
 _MAX_LAST_ROWS = 5
 _MIN_ROWS = 3
@@ -149,4 +151,7 @@ def _sums(values: Array, runs: Array, is_labelled: bool, allow_one: bool) -> Arr
         is_alone = (n_filled == 1) & (equal & (counts >= 2 * _LONG_RUN)).any(axis=1)
         return np.asarray((n_long > 1) | is_alone)
     n_equal = (equal & (counts >= (1 if allow_one else 2))).sum(axis=1)
-    return np.asarray((n_long > 0) | ((n_equal > 0) & (n_equal >= _MAJORITY * n_filled)))
+    # No case is near the sum of so many, so this is a total from before a row was changed.
+    near = np.isclose(values, sums, _STALE_TOLERANCE, 0) & (counts >= _VERY_LONG_RUN)
+    is_stale = near.sum(axis=1) > _MAJORITY * n_filled
+    return np.asarray(is_stale | (n_long > 0) | ((n_equal > 0) & (n_equal >= _MAJORITY * n_filled)))

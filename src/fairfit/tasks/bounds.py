@@ -6,7 +6,7 @@ from fairfit.limits import MIN_ROWS_IN_GIT
 
 Bounds = tuple[float | None, float | None]
 
-_SCALES = (1, 10, 100)  # shares, marks and percentages, all from zero
+_SCALES = (1, 4, 5, 10, 20, 100)  # shares, marks and percentages, all from zero
 _NEAR_END = 0.05  # of the range
 _MIN_NEAR_ROWS = 5
 _MIN_PILE_SHARE = 0.01

@@ -15,7 +15,7 @@ from fairfit.errors import UserError, nearest, some
 from fairfit.metrics.classification import LOG_LOSS
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.metrics.thresholds import DEFAULT_THRESHOLD
-from fairfit.tables.labels import Spellings, labels_of
+from fairfit.tables.labels import Spellings, labels_of, name_words
 from fairfit.tables.profiles import kind_of
 from fairfit.tables.schema import Kind
 from fairfit.tasks.task import RowMetric, Task
@@ -27,6 +27,8 @@ _MAX_CODES = 10
 _MIN_ROWS_PER_CODE = 5
 # unless there are more than this many and they have gaps, as counts do.
 _MAX_CODES_WITH_GAPS = 4
+_MAX_NAMED_CODES = 100
+_CLASS_WORDS = {"class", "label", "type", "category", "code", "group", "cluster", "species", "id"}
 
 
 @dataclass(frozen=True)
@@ -203,6 +205,8 @@ class Multiclass(Classification):
         if kind_of(target) != "number":
             return True
         n_values = target.nunique()
+        if is_named_as_classes(target) and all_whole(target):
+            return bool(n_values <= min(_MAX_NAMED_CODES, len(target) / _MIN_ROWS_PER_CODE))
         if n_values > min(_MAX_CODES, len(target) / _MIN_ROWS_PER_CODE) or not all_whole(target):
             return False
         return bool(n_values <= _MAX_CODES_WITH_GAPS or target.max() - target.min() < n_values)
@@ -242,6 +246,10 @@ class Multiclass(Classification):
 
     def calibration_pairs(self, outcomes: Outcomes) -> tuple[Array, Array]:
         return outcomes.y_score.max(axis=1), outcomes.y_true == self.decide(outcomes.y_score)
+
+
+def is_named_as_classes(target: pd.Series) -> bool:
+    return not _CLASS_WORDS.isdisjoint(name_words(str(target.name))[-1:])
 
 
 def classification_of(classes: list[str]) -> Classification:

@@ -13,6 +13,7 @@ from fairfit.metrics.metric import Metric, Outcomes, weighted_mean
 from fairfit.metrics.regression import POISSON_DEVIANCE, TWEEDIE_DEVIANCE, TWEEDIE_POWER
 from fairfit.tables.labels import name_words
 from fairfit.tables.profiles import kind_of
+from fairfit.tasks.classification import is_named_as_classes
 from fairfit.tasks.regression import Regression, RegressionLink
 from fairfit.tasks.task import Link
 
@@ -21,7 +22,7 @@ _MAX_CLASS_CODES = 10
 _MAX_TAIL_SHARE = 0.02  # of the rows, at a count's largest value
 _MAX_TYPICAL_COUNT = 20  # the median of those above zero
 _COUNT_WORDS = {"n", "nb", "num", "number", "count", "counts", "cnt", "claims", "visits", "times"}
-_CLASS_WORDS = "class label type category code status group cluster grade rating level stage"
+_GRADE_WORDS = {"grade", "rating", "level", "stage", "status"}
 _FLOOR = 0.01  # of the mean. The deviance of a prediction of zero is infinite.
 _HEADROOM = 3  # on the log scale, above the largest target
 
@@ -105,15 +106,15 @@ class Poisson(Tweedie):
             return False
         if not words.isdisjoint(_COUNT_WORDS):
             return True
+        if is_named_as_classes(target):
+            return False
         if len(shares) > _MAX_CLASS_CODES:
             return bool(shares.iloc[0] >= _MIN_ZERO_SHARE and shares.iloc[-1] <= _MAX_TAIL_SHARE)
         # Class codes are as common as they happen to be. Counts peak early and tail off.
         tail = shares.iloc[int(np.argmax(shares)) :]
         tails_off = len(tail) > 2 and (tail.diff().dropna() <= _MAX_TAIL_SHARE / 2).all()
         return bool(
-            tails_off
-            and shares.iloc[-1] <= _MAX_TAIL_SHARE
-            and words.isdisjoint(_CLASS_WORDS.split())
+            tails_off and shares.iloc[-1] <= _MAX_TAIL_SHARE and words.isdisjoint(_GRADE_WORDS)
         )
 
     def boosting_params(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from fairfit.metrics.classification import GRADES_OFF, WITHIN_ONE
 from fairfit.metrics.metric import Metric
 from fairfit.tables.labels import labels_of, name_words
 from fairfit.tables.profiles import kind_of
-from fairfit.tasks.classification import Multiclass
+from fairfit.tasks.classification import Multiclass, is_named_as_classes
 
 _GRADE_WORDS = "grade rating ratings rate stars star quality score level severity stage rank mark"
 _MORE_GRADE_WORDS = "satisfaction priority risk tier"
@@ -56,7 +56,9 @@ class Ordinal(Multiclass):
         if kind_of(target) == "number":
             rises = counts.diff().dropna() > 0
             has_one_peak = len(counts) >= _MIN_PEAKED_VALUES and rises.is_monotonic_decreasing
-            return is_named or has_one_peak
+            return is_named or bool(
+                has_one_peak and rises.iloc[0] and not is_named_as_classes(target)
+            )
         labels = list(labels_of(pd.Series(counts.index)))
         are_words = not any(re.match(rf"(?i){_LETTER_GRADE}$|\d", label) for label in labels)
         return _ranks(labels) is not None and (is_named or are_words)

@@ -20,6 +20,8 @@ _NEAR = 0.005  # unexplained: a mean of marks, rounded, or a sum with noise of 2
 _EXACT = 1e-6
 _TERM_GAIN = 2  # each term of a formula divides what is unexplained by this, or more
 _MIN_POSITIVE_SHARE = 0.9  # of a column's values, for it to be tried as a factor
+_MAX_BLANK_SHARE = 0.8
+_PATCHY_COLUMNS = 4  # on whose filled rows a formula is also looked for
 _PRECISION_SAMPLE_ROWS = 200
 _EPSILON = 1e-12
 
@@ -34,6 +36,17 @@ _MIN_BORDER_SHARE = 0.02
 
 def find_formula(table: pd.DataFrame, y: Array) -> Suspect | None:
     """Return all terms of a weighted sum that gives `y`, or one factor of a product."""
+    # A blank may mean zero, or that the term is not known.
+    is_patchy = table.isna().mean().between((1 - _TRIMMED) / 3, _MAX_BLANK_SHARE)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        strengths = table.loc[:, is_patchy].rank().corrwith(pd.Series(y, table.index).rank()).abs()
+    filled = table[strengths.nlargest(_PATCHY_COLUMNS).index].notna().to_numpy()
+    views = [np.ones(len(y), bool), filled.all(axis=1), *filled.T]
+    distinct = {rows.tobytes(): rows for rows in views if rows.sum() >= _MIN_FIT_ROWS}.values()
+    return next(filter(None, (_formula(table[rows], y[rows]) for rows in distinct)), None)
+
+
+def _formula(table: pd.DataFrame, y: Array) -> Suspect | None:
     values, counts = np.unique(y, return_counts=True)
     if counts.max() > (1 - _TRIMMED) * len(y):  # any formula would fit these rows
         table, y = table[y != values[counts.argmax()]], y[y != values[counts.argmax()]]

@@ -19,6 +19,7 @@ _MAX_FORMULAS = 3
 _NUMBER_FACTOR = 4
 _CLASS_FACTOR = 2
 _CLASS_MARGIN = 0.05  # and this much more: easy classes are told apart in many honest ways
+_TWIN_CORRELATION = 0.95  # Spearman's
 _COPY = Exclusion("target_copy")
 
 
@@ -48,7 +49,21 @@ def find_leaks(
         # A formula of all the columns there are is what the user wants learnt.
         if each.unexplained <= most and not 1 < len(each.exclusions) == len(kinds):
             leaks = each.exclusions | leaks
-    return leaks
+    return leaks | (_twins(table, leaks) if task.is_classifier else {})
+
+
+def _twins(table: pd.DataFrame, leaks: Mapping[str, Exclusion]) -> dict[str, Exclusion]:
+    """Return the numbers that all but repeat a leak, as a sum spent does over an income."""
+    numbers = _numbers(table).iloc[sample_rows(len(table), _FORMULA_ROWS)]
+    sources = [
+        n for n in numbers if n in leaks and not leaks[n].columns and numbers[n].nunique() > 2
+    ]
+    ranks, found = numbers.rank() if sources else numbers, dict[str, Exclusion]()
+    for source in sources:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            alike = ranks.corrwith(ranks[source]).abs() >= _TWIN_CORRELATION
+        found |= dict.fromkeys(ranks.columns[alike], Exclusion("derived_from_leak", [source]))
+    return {name: each for name, each in found.items() if name not in leaks}
 
 
 def _of_classes(table: pd.DataFrame, y: Array) -> Iterator[Suspect]:

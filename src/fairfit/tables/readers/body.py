@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fairfit.errors import UserError
 from fairfit.tables.cells import EMPTY_LINE, REPEATED_HEADER, UNITS_LINE, Record, in_batches, origin
 from fairfit.tables.labels import column_names
 from fairfit.tables.readers.header import Header, count_filled
@@ -35,6 +36,7 @@ def _until_last_filled(records: Iterator[Record], width: int) -> Iterator[Record
 
 def _to_frame(records: list[Record], header: Header, name: str) -> pd.DataFrame:
     width = len(header.cells)
+    _require_one_order(records, header, name)
     rows, faults = [record.cells for record in records], [""] * len(records)
     for position in [i for i, row in enumerate(rows) if len(row) != width or row == header.cells]:
         cells, faults[position] = _fitted(rows[position], header)
@@ -47,6 +49,16 @@ def _to_frame(records: list[Record], header: Header, name: str) -> pd.DataFrame:
         for position, column in enumerate(column_names(header.cells))
     }
     return pd.DataFrame(columns, origin(name, [record.line for record in records], faults))
+
+
+def _require_one_order(records: list[Record], header: Header, name: str) -> None:
+    names = set(header.cells)
+    for line, cells in (each for each in records if each.cells and each.cells[0] in names):
+        if cells != header.cells and set(cells) == names and len(names) > 1:
+            raise UserError(
+                f"{name}, line {line}: the header comes again, in another order. Put the two tables"
+                " in two files of one folder."
+            )
 
 
 def _fitted(cells: list[str], header: Header) -> tuple[list[str], str]:

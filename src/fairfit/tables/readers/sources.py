@@ -26,7 +26,10 @@ _COMPRESSIONS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
     rb"BZh\d(1AY&SY|\x17rE8P)": bz2.BZ2File,
     rb"\xfd7zXZ\x00": lzma.LZMAFile,
 }
-_NOT_DATA = re.compile(r"(^|/)(\.|_|~\$|readme|thumbs\.db|desktop\.ini)|\.(dvc|md)$", re.IGNORECASE)
+# Spark and its like write _SUCCESS, _delta_log/ and so on beside the data.
+_NOT_DATA = re.compile(
+    r"(^|/)(\.|_[^./]*(/|$)|~\$|readme|thumbs\.db|desktop\.ini)|\.(dvc|md)$", re.IGNORECASE
+)
 
 
 def is_url(source: str) -> bool:
