@@ -4,6 +4,10 @@ code: src/fairfit  # every stage reruns when this changes
 task:
   target: "SalePrice"
   type: regression  # regression or classification
+  loss: squared_error  # of a regression: squared_error, poisson for counts, tweedie for costs with many zeros
+  exposure: null  # the time or size that a count or a cost was gathered over
+  bounds: null  # such as [0, 100]; null takes those that the target plainly has
+  ordered: false  # whether the classes are grades
   positive: null  # of two classes, the one to find
   id: "PID"  # copied to the predictions
   weight: null  # a column of sample weights
@@ -25,9 +29,11 @@ clean:
   features: []  # empty means all
   drop: []
   keep: []  # columns to use though they look like identifiers or leaks
+  excluded: [{column: "Order"}]  # identifiers, and leaks of a target, that stay out for good
   filter: null  # such as "price > 1000 and `Lot Area` < 50000"
   derive: []  # such as [{name: age, value: "sold - built"}]
-  missing: impute  # or drop_rows
+  missing: impute  # impute or drop_rows
+  oversampled: drop  # drop or keep rows that were made up to balance the classes
 
 split:
   method: stable  # stable, random, stratified, time or given
@@ -35,25 +41,28 @@ split:
   seed: 42
   key: ["PID"]  # rows that are equal in these are the same case
   duplicates: together  # together, or apart where equal rows are different cases
+  near_copies: apart  # together, to link rows whose numbers are all but equal
+  blank_key: row  # what stands in for a key that is blank
   group: null  # such as a customer, whose rows all stay on one side
-  time: null  # for the method time
+  time: "date(`Yr Sold`, `Mo Sold`, 1)"  # for the method time, and for the score on the future
   test_file: null  # for the method given: a file in the folder ingest.source
 
 train:
-  model: auto  # or one or a list of baseline, linear, ridge, lasso, logistic, knn, tree, forest, extra_trees, boosting
+  model: auto  # auto, or one or a list of baseline, linear, ridge, lasso, logistic, knn, tree, forest, extra_trees, boosting
   params: {}  # for a named model, such as {max_leaf_nodes: 64}
   search: {}  # such as {max_leaf_nodes: [4, 16, 64]}
-  metric: auto  # rmse or log_loss
+  metric: auto  # auto is rmse, log_loss or the deviance
   folds: 5
   seed: 42
   target_transform: auto  # auto, none or log
   effort: fast  # fast or thorough
   decision: {threshold: 0.5}  # threshold, best, recall, top or costs
   interval: 0.9  # how often a prediction interval should hold the actual value
-  mitigate: {reweight: [], mask: false}  # such as reweight: [sex]
+  mitigate: {constrain: [], reweight: [], mask: false, terms: []}  # such as constrain: [sex]
 
 bias_check:
   sensitive: ["Neighborhood"]
+  justified: [{column: "Neighborhood", reason: "Location rightly drives a house's price."}]  # columns that rightly drive the outcome: [{column: age, reason: ...}]
   tolerance: 0.1  # the largest gap between a group and the rest
   criteria: []  # more metrics that count, such as selection_rate
 

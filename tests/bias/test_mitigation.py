@@ -67,3 +67,13 @@ def test_identity_mentions_are_constrained():
     run = fairfit.fit(comments(3000), "rude", train=train)
     assert run.results.trained.mitigation.frontier[0].gap > 2
     assert run.results.bias.counted("fail") == []
+
+
+def test_a_gap_in_a_thin_bin_is_not_called_closed():
+    table, _, random = people(5000, 0)
+    old = random.random(5000) < 0.08
+    table["age"] = np.where(old, 65, random.integers(20, 60, 5000))
+    table["y"], table["x"] = random.random(5000) < expit(3 * table["x"]), table["x"] - old
+    run = fairfit.fit(table, "y", train={"model": "linear", "mitigate": {"constrain": ["age"]}})
+    assert run.results.trained.mitigation.frontier[0].gap > 3
+    assert "need no adjustment" not in repr(run)

@@ -140,3 +140,32 @@ def test_a_group_with_no_weight_is_not_an_error():
     found = fairfit.audit(table.assign(chance=(table["sex"] == "M") * 1.0), "y", model=model)
     assert found.verdict == "inconclusive"
     assert "Too few to tell: sex: F" in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        (lambda t: t["age"].isna(), "age=(blank)"),
+        (lambda t: (t["sex"] == "F") & (t["race"] == "C"), "race=C&sex=F"),
+    ],
+)
+def test_an_unrelated_gap_is_not_hidden_in_another(second, expected):
+    table = people(12_000).assign(race=np.resize(list("AAAABBBC"), 12_000))
+    table["age"] = table["age"].mask(table.index % 11 == 0)
+    first, column = (
+        ((table["age"] >= 60), "age") if "age" in expected else (table["race"] == "B", "race")
+    )
+    shift = 0.5 * first - (1 if "age" in expected else 0.45) * second(table)
+    found = audited(table, table["x"] + shift > 0, [column, "sex"]).result.bias
+    assert f"false_negative_rate:{expected}" in failed(found)
+    assert len(failed(found)) == 2
+
+
+def test_a_derived_column_is_proposed_and_audited():
+    table = people(2000).assign(opened=lambda t: 2024 - t["age"])
+    table["y"] = table.pop("chance") < expit(table["x"] + (table.pop("age") - 46) / 15)
+    derive = [{"name": "age", "value": "2024 - opened"}]
+    found = fairfit.fit(table, "y", clean={"derive": derive}, train=LINEAR)
+    assert (
+        found.results.bias.verdict == fairfit.audit(table, "y", model=found.model).verdict == "fail"
+    )

@@ -24,6 +24,8 @@ WALK = pd.DataFrame({"x": RANDOM.random(900), "y": np.arange(900) + RANDOM.norma
         {"year": DAYS.dt.year, "quarter": DAYS.dt.quarter},
         {"year": 1980 + np.arange(900) // 30},
         *({"when": DAYS.dt.strftime(each)} for each in ("%b-%y", "%m/%Y", "%YM%m", "%G-W%V")),
+        {"yearmonth": DAYS.dt.strftime("%Y%m").astype(int)},
+        {"sale_year": 1980 + np.arange(900) // 30},
         {"days_since_launch": np.arange(900) // 3},
         {"week": np.arange(900) // 7},
     ],
@@ -77,3 +79,24 @@ def test_the_interval_allows_for_large_errors_among_the_training_rows():
     assert (
         scores["test"]["rmse"] < 100 < run.metrics["train"]["cv"]["rmse"] < scores["high"]["rmse"]
     )
+
+
+def test_the_last_value_of_a_numbered_entity_is_a_rule():
+    random = np.random.default_rng(0)
+    levels = random.normal(100, 40, (100, 1)) + random.normal(0, 2, (100, 8)).cumsum(axis=1)
+    table = pd.DataFrame({"store_id": np.arange(800) // 8, "month": np.arange(800) % 8})
+    table = table.assign(x=random.random(800), y=levels.ravel())
+    rule = fairfit.fit(table, "y", split={"time": "month"}, train=LINEAR).results.evaluation.rule
+    assert (rule.rule.keys, rule.verdict) == (["store_id"], "worse")
+
+
+def test_the_interval_of_a_forecast_allows_for_what_a_week_shares():
+    def covers(seed):
+        random, week = np.random.default_rng(seed), np.arange(1600) // 50
+        table = pd.DataFrame({"week": week, "x": random.normal(size=1600)})
+        table["y"] = 3 * table["x"] + random.normal(0, 3, 32)[week] + random.normal(size=1600)
+        options = {"split": {"time": "week"}, "clean": {"features": ["x"]}, "train": LINEAR}
+        scores = fairfit.fit(table, "y", **options).metrics["evaluate"]
+        return scores["low"]["rmse"] < 10**0.5 < scores["high"]["rmse"]
+
+    assert sum(map(covers, range(8))) >= 7

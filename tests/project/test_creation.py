@@ -33,7 +33,7 @@ def test_a_new_repository_is_committed_with_no_rows_in_git():
 
 def test_guesses_are_said_and_written():
     customers(300).to_csv("c.csv", index=False)
-    assert "proposed from their names: sex" in init("c.csv", "outcome")
+    assert "proposed from their names and values: sex" in init("c.csv", "outcome")
     params = load_params()
     assert (params.task.type, params.task.positive, params.bias_check.sensitive) == (
         "classification",

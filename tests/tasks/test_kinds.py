@@ -87,3 +87,11 @@ def test_predictions_and_intervals_stay_within_plain_bounds(model, shape):
     found = fairfit.fit(table, "y", train={"model": model}).model.predict(table.assign(x=2 * X))
     values = found[["prediction", "lower", "upper"]].to_numpy()
     assert (values.min(), values.max()) == (0, 100)
+
+
+def test_a_rate_of_the_target_is_a_leak():
+    table = pd.DataFrame({"x": X, "years": np.linspace(0.5, 4, 1000)})
+    table["visits"] = np.random.default_rng(0).poisson(20 * table["years"] * np.exp(0.4 * X))
+    table["a_year"] = (table["visits"] / table["years"]).round(2)
+    with pytest.warns(UserWarning, match="Excluded a_year"):
+        fairfit.fit(table, "visits", task={"exposure": "years"}, train={"model": "linear"})

@@ -103,6 +103,9 @@ def run_audit(
     subject, settings, required = request.subject, request.settings, request.required
     typed = type_cells(cells, reading, request.known_columns)
     whole, columns = typed.table, typed.columns
+    if isinstance(subject, Predictor):
+        require_columns(subject.plan.inputs, whole.columns, "The model")
+        whole = with_derived(whole, subject.plan.derive)
     named = {"target": required[:1], "prediction": required[1:], "sensitive": settings.sensitive}
     for option, names in named.items():
         require_columns(names, whole.columns, option)
@@ -116,7 +119,7 @@ def run_audit(
         raise UserError(f"No row has a value in {' and '.join(required)}.")
 
     others = [name for name in table if name not in required and not name.startswith("proba_")]
-    texts = [name for name in others if columns[name].kind == "text"]
+    texts = [name for name in others if name in columns and columns[name].kind == "text"]
     identifiers = list(find_identifiers(table, [name for name in others if name not in texts]))
     predictor = subject if isinstance(subject, Predictor) else None
     key = request.id or _model_key(predictor, table) or _repeated_identifier(table, identifiers)
@@ -172,9 +175,8 @@ def _scored_by(
     predictor: Predictor, table: pd.DataFrame, target: str, clusters: Array
 ) -> ScoredRows:
     plan = predictor.plan
-    require_columns(plan.inputs, table.columns, "The model")
     plan.task.require_known(table[target])
-    table = with_columns(with_derived(table, plan.derive), {plan.target: table[target]})
+    table = with_columns(table, {plan.target: table[target]})
     return ScoredRows.by_plan(plan, table, predictor.outcomes(table), clusters)
 
 

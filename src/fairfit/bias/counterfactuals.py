@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import sample_rows
+from fairfit.arrays import Array, sample_rows
 from fairfit.bias.estimates import Mean
 from fairfit.bias.evidence import Counterfactual
 from fairfit.bias.findings import Measurement
@@ -17,6 +17,7 @@ from fairfit.tables.labels import as_label
 
 _ROWS = 300
 _LEVELS = 30
+_LOW_END = 0.01
 _QUANTILES = [0.05, 0.25, 0.5, 0.75, 0.95]
 
 
@@ -37,7 +38,7 @@ def counterfactuals(
         if scores[first, index].mean() < scores[second, index].mean():
             first, second = second, first
         changes = scores[second, index] - scores[first, index]
-        unit = 1 if task.is_classifier else np.abs(scores[first, index]).mean() or 1
+        unit = 1 if task.is_classifier else _level(scores[first, index]) or 1
         moved, flipped = Mean.of(np.abs(changes) / unit), None
         if task.is_classifier:
             before, after = (task.decide(y_scores[i], predictor.threshold) for i in (first, second))
@@ -51,6 +52,11 @@ def counterfactuals(
             flipped,
         )
         yield Measurement("counterfactual", name, moved.value, moved.bounds, tolerance, evidence)
+
+
+def _level(scores: Array) -> float:
+    """Return the mean height above zero, or above the low end of scores that go below it."""
+    return float(scores.mean() - min(np.quantile(scores, _LOW_END), 0))
 
 
 def _values(column: pd.Series) -> tuple[list[Any], list[str]]:

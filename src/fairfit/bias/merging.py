@@ -19,21 +19,24 @@ def merged(findings: list[Finding]) -> list[Finding]:
         if each.counts and each.columns and each.criterion != "weak_slice":
             by_columns[tuple(each.columns)].append(each)
     parts: dict[str, list[str]] = {}
-    first_of_column: dict[str, str] = {}
+    told: list[tuple[Finding, str]] = []  # each failure of one column, and the id that tells it
     for columns, own in sorted(by_columns.items(), key=lambda item: len(item[0])):
-        if lead := next((first_of_column[n] for n in columns if n in first_of_column), None):
-            parts[lead] += [each.id for each in own if each.status == "fail"]
-            continue
-        parts |= (gaps := _gaps(own))
-        if gaps and len(columns) == 1:
-            first_of_column[columns[0]] = next(iter(gaps))
+        failing = [each for each in own if each.status == "fail"]
+        for each in list(failing) if len(columns) > 1 else ():
+            if lead := next((lead for single, lead in told if _repeats(each, single)), None):
+                parts[lead].append(each.id)
+                failing.remove(each)
+        for lead, others in _gaps(failing, own).items():
+            parts[lead] = others
+            told += [(f, lead) for f in failing if f.id in (lead, *others) and len(columns) == 1]
     lead_of = {part: lead for lead, own in parts.items() for part in own}
-    return [
+    findings = [
         replace(each, counts=False, part_of=lead_of[each.id])
         if each.id in lead_of
         else replace(each, also=parts.get(each.id, []))
         for each in findings
     ]
+    return sorted(findings, key=lambda each: not each.counts)
 
 
 def harms(finding: Finding) -> bool:
@@ -45,18 +48,36 @@ def harms(finding: Finding) -> bool:
     return (finding.value < 0) == (finding.criterion in _WORSE_IF_LOWER)
 
 
-def _gaps(findings: list[Finding]) -> dict[str, list[str]]:
+def _repeats(intersection: Finding, single: Finding) -> bool:
+    """Return whether an intersection shows only what one of its columns does."""
+    if single.columns[0] not in intersection.columns:
+        return False
+    if not harms(intersection) or (_is_step(single) and _is_step(intersection)):
+        return True
+    own, wider = intersection.evidence, single.evidence
+    is_within = (
+        isinstance(own, GroupGap)
+        and isinstance(wider, GroupGap)
+        and wider.conditions[0] in own.conditions
+    )
+    return is_within and harms(single) and single.criterion == intersection.criterion
+
+
+def _is_step(finding: Finding) -> bool:
+    return isinstance(finding.evidence, GroupGap) and finding.evidence.is_ordered
+
+
+def _gaps(failing: list[Finding], findings: list[Finding]) -> dict[str, list[str]]:
     """Return the id of each gap in one column, or one pair, with the ids of its other sides."""
-    failing, told, gaps = [each for each in findings if each.status == "fail"], list[str](), {}
+    told, gaps = list[str](), {}
     while failing:
         lead = max(failing, key=lambda f: (harms(f), _excess(f, findings, told), f.severity))
         told.append(_group(lead))
-        is_trend = isinstance(lead.evidence, GroupGap) and lead.evidence.is_ordered
         apart = [
             each
             for each in failing
-            if not is_trend and _group(each) not in told and _excess(each, findings, told) > 1
-            if harms(each)
+            if harms(each) and not (_is_step(lead) and _is_step(each))  # bins share one trend
+            if _group(each) not in told and _excess(each, findings, told) > 1
         ]
         gaps[lead.id] = [each.id for each in failing if each is not lead and each not in apart]
         failing = apart

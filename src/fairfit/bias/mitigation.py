@@ -33,6 +33,7 @@ _MAX_INTERSECTIONS = 20
 _FOLDS = 3
 _MIN_SKILL = 0.4  # of the unconstrained model's gain over the baseline
 _MAX_EXCESS_LEFT = 0.5  # of the largest gap's, for an adjustment that falls short to be used
+_PLAIN_ALPHA = 0.05
 _MET_ALPHA = 0.3  # a gap may be past its limit by one standard error
 
 
@@ -122,8 +123,9 @@ def constrain(
     if not index:
         return None, chosen.outcomes, result
     adjustment = replace(adjustment, weights=problem.solve(_EFFORTS[index]).tolist())
+    adjustment = adjustment.recalibrated(tried[index], task, chosen.threshold)
     y_score = chosen.outcomes.y_score.copy()
-    y_score[sample] = tried[index].y_score
+    y_score[sample] = adjustment.softened(tried[index].y_score, task)
     if len(others := np.setdiff1d(np.arange(len(y_score)), sample)):
         y_score[others] = adjustment.apply(y_score[others], table.iloc[chosen.rows[others]], task)
     y_true, weight = chosen.outcomes.y_true, chosen.outcomes.sample_weight
@@ -131,13 +133,21 @@ def constrain(
 
 
 def _point(measured: list[Measurement], score: float) -> FrontierPoint:
-    judged = [each for each in measured if each.ample] or [e for e in measured if e.testable]
-    bounds = [(each, *each.interval(_MET_ALPHA)) for each in judged]
+    # A small group's gap is mostly noise, so it counts only where it is plainly past the limit.
+    testable = [each for each in measured if each.testable]
+    judged = [
+        each for each in testable if each.ample or not _is_met(each, _PLAIN_ALPHA)
+    ] or testable
     return FrontierPoint(
         max((abs(each.value) / limit_of(each) for each in judged), default=0),
         score,
-        all(low <= limit_of(each) and -each.limit <= high for each, low, high in bounds),
+        all(_is_met(each, _MET_ALPHA) for each in judged),
     )
+
+
+def _is_met(measured: Measurement, alpha: float) -> bool:
+    low, high = measured.interval(alpha)
+    return low <= limit_of(measured) and -measured.limit <= high
 
 
 def _choice(frontier: list[FrontierPoint], baseline: float) -> int:

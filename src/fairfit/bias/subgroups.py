@@ -14,7 +14,7 @@ from fairfit.bias.findings import ALPHA, Measurement
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import Criterion
 from fairfit.limits import MIN_ROWS_IN_GIT
-from fairfit.preparation.sensitive import is_ordered, require_few_subgroups, subgroup_labels
+from fairfit.preparation.sensitive import BLANK, is_ordered, require_few_subgroups, subgroup_labels
 
 _MIN_BIN_SHARE = 0.1  # of the rows. A thinner bin of a number is an accident of where it is cut.
 _ERROR_RATES = ("false_positive_rate", "false_negative_rate")
@@ -61,7 +61,8 @@ def column_subgroups(table: pd.DataFrame, columns: list[str]) -> list[Subgroup]:
                 pairs = zip(names, key if isinstance(key, tuple) else [key], strict=True)
                 conditions = [Condition(name, "is", value) for name, value in pairs]
                 subject = "&".join(f"{each.column}={each.value}" for each in conditions)
-                subgroups.append(Subgroup(conditions, subject, rows, not ordered.isdisjoint(names)))
+                is_step = any(c.column in ordered and c.value != BLANK for c in conditions)
+                subgroups.append(Subgroup(conditions, subject, rows, is_step))
     return subgroups
 
 

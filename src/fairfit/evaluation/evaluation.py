@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array, Real, sample_rows
+from fairfit.arrays import Array, Real, quantile_bins, sample_rows
 from fairfit.config.params import Params, Split
 from fairfit.evaluation.ablation import Ablation, Ablations
 from fairfit.evaluation.baselines import Guess, baseline, flagging
@@ -24,6 +24,7 @@ from fairfit.metrics.intervals import (
     bootstrap,
     estimates,
     paired_difference,
+    spanning,
     verdict_on,
     widened,
 )
@@ -31,9 +32,13 @@ from fairfit.metrics.metric import Outcomes, all_scores
 from fairfit.models.explanations import Explanation
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.grouping import row_groups
+from fairfit.tables.profiles import as_floats
 from fairfit.tasks.classification import Classification
 
 _TRAINING_SCORE_ROWS = 10_000
+_KEY_COLUMNS = 2
+_MAX_PERIODS = 30
+_MIN_PERIODS = 4  # for an interval, and twice as many for a verdict
 _POOLED_ROWS = 100_000
 _MIN_SHUFFLED_SHARE = 0.7  # of the gain over the baseline
 _RANDOM_AUC = 0.5
@@ -92,17 +97,25 @@ def evaluate_model(
     # AUC, for one, has no value where the test rows have one class.
     metric = predictor.headline if predictor.headline.name in scores else task.default_metric
     naive, guess = baseline(plan, train, test, metric, outcomes)
-    sums = bootstrap(groups, outcomes.sample_weight)
+    sums = by_period = bootstrap(groups, outcomes.sample_weight)
+    if (periods := _periods(test, params.split)) is not None:
+        again = estimates(metrics, outcomes, periods)
+        scores = {name: spanning(own, again[name]) for name, own in scores.items()}
+        if len(np.unique(periods)) >= 2 * _MIN_PERIODS:
+            by_period = bootstrap(periods, outcomes.sample_weight)
 
     def verdict_against(rival: Outcomes) -> Verdict | None:
-        verdict = verdict_on(metric, paired_difference(metric, rival, outcomes, sums))
+        found = (paired_difference(metric, rival, outcomes, each) for each in (sums, by_period))
+        verdict = verdict_on(metric, spanning(*found))
         return _tempered(verdict, scores, sums.n_groups) if task.can_judge(outcomes) else None
 
     verdict, tuning = verdict_against(naive), task.tuning_metric(metric)
     importance = permutation_importance(predictor, test, tuning)
     rule, main = None, _important(importance)
     if params.split.method == "time" and (time := params.split.time):
-        found, forecast = best_rule(plan, (train, test), time, main, tuning, predictor.threshold)
+        ids = [plan.id, params.split.group, *plan.key[:_KEY_COLUMNS]]
+        keys = list(dict.fromkeys([*filter(None, ids), *main]))
+        found, forecast = best_rule(plan, (train, test), time, keys, tuning, predictor.threshold)
         rule = RuleScore(found, metric.score(forecast), verdict_against(forecast))
     ablations, without_main = Ablations(predictor, train, test, params.split, metric), None
     # Shuffling a column harms more than dropping it, so only such a one can carry most skill.
@@ -140,6 +153,14 @@ def evaluate_model(
         if isinstance(task, Classification)
         else regression_details(outcomes, params.task.tolerance),
     )
+
+
+def _periods(test: pd.DataFrame, split: Split) -> Array | None:
+    """Return each row's stretch of time. In a forecast, rows of one stretch share their luck."""
+    if split.method != "time":
+        return None
+    periods = quantile_bins(as_floats(test[split.time]), _MAX_PERIODS)
+    return periods if len(np.unique(periods)) >= _MIN_PERIODS else None
 
 
 def _pooled(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
+from fairfit.arrays import Array, all_whole
 from fairfit.metrics.intervals import Verdict
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.metrics.thresholds import DEFAULT_THRESHOLD
@@ -15,8 +15,8 @@ from fairfit.tables.profiles import as_floats, kind_of
 
 _WINDOWS = (1, 0.5, 0.25, 0.1, 0.03, 0)  # the latest share of the rows; 0 is each key's last row
 _MAX_KEYS = 3
-_MAX_COLUMNS = 8
-_MAX_NUMBER_LEVELS = 60  # hours, weeks, shops
+_MAX_COLUMNS = 10
+_MIN_ROWS_PER_KEY = 3
 _MAX_ROWS = 200_000
 _SEASONS = {"hour": "hour", "weekday": "dayofweek", "month": "month"}
 _MIN_GAIN = 0.01  # of the loss, for one more key
@@ -78,7 +78,7 @@ def best_rule(
 ) -> tuple[Rule, Outcomes]:
     """Return the rule that forecasts the end of the training rows best, and its test outcomes.
 
-    `tables` are the training and the test rows, and `columns` the inputs, the main ones first.
+    `tables` are the training and the test rows, and `columns` may be keys, the likeliest first.
     """
     train = tables[0].sort_values(time, kind="stable").tail(_MAX_ROWS)
     table = pd.concat([train, tables[1]], ignore_index=True)
@@ -111,7 +111,8 @@ def _keys(table: pd.DataFrame, time: str, columns: list[str]) -> dict[str, Array
     discrete = (
         name
         for name in columns
-        if kind_of(table[name]) == "category" or table[name].nunique() <= _MAX_NUMBER_LEVELS
+        if name != time and table[name].nunique() <= len(table) / _MIN_ROWS_PER_KEY
+        if kind_of(table[name]) != "number" or all_whole(table[name])
     )
     found |= {name: table[name] for name, _ in zip(discrete, range(_MAX_COLUMNS), strict=False)}
     codes = {name: each.factorize(use_na_sentinel=False)[0] for name, each in found.items()}

@@ -327,6 +327,8 @@ class StoredAdjustment(Stored, of=Adjustment):
     vectorizer: StoredVectorizer
     group_models: list[list[StoredMember]]
     weights: list[float]
+    pivot: float
+    temperature: float
 
 
 class StoredPredictor(Stored, of=Predictor):

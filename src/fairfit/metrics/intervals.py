@@ -16,7 +16,7 @@ _RESAMPLES = 1000
 _MAX_BLOCKS = 1000  # more groups than this are pooled at random, which keeps the variance
 _TAIL = 0.025
 _NORMAL_QUANTILE = 1.96
-_UNSEEN_WORST = 8  # times the worst block; tests/slow/test_simulations.py has the coverage
+_UNSEEN_WORST = 5  # times the worst block; tests/slow/test_simulations.py has the coverage
 
 Verdict = Literal["better", "worse", "within noise"]
 
@@ -75,6 +75,10 @@ def _estimate(metric: Metric, value: float, outcomes: Outcomes, sums: Sums) -> E
         heavier = metric.compute(outcomes, replace(sums, resamples=_one_block_heavier(n_blocks)))
         low, high = np.nanmin([low, *heavier]), np.nanmax([high, *heavier])
     return Estimate(value, float(max(low, metric.bounds[0])), float(min(high, metric.bounds[1])))
+
+
+def spanning(own: Estimate, other: Estimate) -> Estimate:
+    return Estimate(own.value, min(own.low, other.low), max(own.high, other.high))
 
 
 def widened(metric: Metric, own: Estimate, other: Estimate | None) -> Estimate:

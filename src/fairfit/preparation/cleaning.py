@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.config.params import Params
+from fairfit.config.params import Derived, Params
 from fairfit.errors import UserError, require_columns, some
 from fairfit.preparation.exclusions import Exclusion
 from fairfit.preparation.expressions import Expression
@@ -52,7 +52,8 @@ def clean_table(
     require_columns([target], table.columns, "task.target")
     _check_derived(table, params)
     default_key = content_columns(table, target)
-    whole = table = with_derived(table, settings.derive)
+    clock = _time_expression(table, params)
+    whole = table = with_derived(table, [*settings.derive, *clock])
     _check_named_columns(table, params)
 
     dropped: dict[DropReason, int] = {}
@@ -61,7 +62,7 @@ def clean_table(
     task = _task(table, columns, params, dropped)
 
     kinds = {n: columns[n].kind if n in columns else kind_of(table[n]) for n in table}
-    auxiliary = {target, *(each.name for each in settings.derive if each.name in settings.drop)}
+    auxiliary = {target, *(each.name for each in clock)}
     offered = {n: kinds[n] for n in settings.features or table.columns if n not in auxiliary}
     screened, near_copies = table, None
     if params.split.near_copies == "together":
@@ -108,6 +109,12 @@ def clean_table(
     target_filter = settings.filter if target in filtered_on else None
     unrecorded = [e.column for e in as_recorded(exclusions, target) if e not in settings.excluded]
     return table, CleanResult(plan, len(table), exclusions, dropped, target_filter, unrecorded)
+
+
+def _time_expression(table: pd.DataFrame, params: Params) -> list[Derived]:
+    """`split.time` may be an expression. Its column has that for a name, and is no feature."""
+    time, names = params.split.time, [*table, *(each.name for each in params.clean.derive)]
+    return [Derived(name=time, value=time)] if time and time not in names and "(" in time else []
 
 
 def _task(

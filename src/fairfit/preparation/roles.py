@@ -14,6 +14,7 @@ from fairfit.preparation.identifiers import (
 )
 from fairfit.preparation.keys import choose_key
 from fairfit.preparation.near_copies import has_jittered_copies, measured_part
+from fairfit.preparation.plan import with_derived
 from fairfit.preparation.sensitive import propose_sensitive
 from fairfit.preparation.unexplained import targets_of
 from fairfit.tables.labels import Spellings, labels_of, name_key
@@ -105,11 +106,12 @@ def with_roles(params: Params, table: pd.DataFrame, names: list[str]) -> tuple[P
         content = measured_part(table, content_columns(table, target), params)
         if not is_grouped and split.method != "time" and has_jittered_copies(content, targets):
             split = fill(split, near_copies="together")
+    sensitive = propose_sensitive(with_derived(table, params.clean.derive), target)
     params = updated(
         params,
         task=updated(task, id=next(iter(ids), None)),
         split=split,
-        bias_check=fill(params.bias_check, sensitive=propose_sensitive(table, target)),
+        bias_check=fill(params.bias_check, sensitive=sensitive),
     )
     entities = [n for n, use in uses.items() if use == "entity" and kind_of(table[n]) == "number"]
     return _with_time(params, table.drop(columns=target)), entities
@@ -117,11 +119,7 @@ def with_roles(params: Params, table: pd.DataFrame, names: list[str]) -> tuple[P
 
 def _with_time(params: Params, table: pd.DataFrame) -> Params:
     """Return the params with `split.time` set, where time is written as anything but a date."""
-    split, clean = params.split, params.clean
-    taken = [*table, params.task.target, *(each.name for each in clean.derive)]
-    if split.time in taken or (not split.time and times.date_column(table)):
+    if params.split.time or times.date_column(table):
         return params
-    if (date := times.date_from_parts(table, taken)) and split.time in (None, date.name):
-        clean = updated(clean, derive=[*clean.derive, date], drop=[*clean.drop, date.name])
-        return updated(params, clean=clean, split=updated(split, time=date.name))
-    return updated(params, split=updated(split, time=split.time or times.step_column(table)))
+    time = times.date_from_parts(table) or times.step_column(table)
+    return updated(params, split=updated(params.split, time=time))

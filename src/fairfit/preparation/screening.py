@@ -11,6 +11,7 @@ from fairfit.preparation.identifiers import distinct_rows, find_identifiers
 from fairfit.preparation.leaks import find_leaks
 from fairfit.preparation.plan import sources_of
 from fairfit.preparation.unexplained import target_columns, targets_of
+from fairfit.tables.profiles import as_floats
 from fairfit.tables.schema import Kind
 from fairfit.tasks.task import Task
 
@@ -48,6 +49,8 @@ def find_exclusions(
     found |= {n: Exclusion("identifier") for n in remaining() if recorded.get(n, "") is None}
 
     leaks = find_leaks(sample, remaining(), y, task)
+    if exposure := params.task.exposure:  # a rate is the target over it
+        leaks = find_leaks(sample, remaining(), y / as_floats(sample[exposure]), task) | leaks
     lapsed = [n for n in remaining() if n not in leaks and recorded.get(n) == params.task.target]
     found |= (leaks := leaks | dict.fromkeys(lapsed, Exclusion("recorded_leak")))
     for name in remaining():

@@ -18,7 +18,7 @@ _SENSITIVE_WORDS = (
     " disabled marital mstatus married pregnant pregnancy orientation sexuality veteran caste"
     " immigrant foreign native female male woman man hispanic latino latina latinx nonwhite"
     " minority indigenous aboriginal senior elderly lgbt transgender sexo sexe geschlecht genero"
-    " género raza etnia"
+    " género raza etnia afam hispan hisp nwhite"
 )
 _AGE_WORDS = {"age", "aged", "agegroup", "agegrp", "agecat", "edad", "alter", "dob", "yob", "born"}
 _OF_BIRTH = r"\bbirth ?(date|day|year|yr|place|country)|(date|day|year|place|country) (of )?birth"
@@ -41,7 +41,6 @@ _NON_PERSON_WORDS = (
     " product"
 )
 _PERSON_WORDS = "holder owner driver applicant borrower customer user head"
-_COLOUR_WORDS = {"color", "colour", "paint"}
 
 _SAMPLE_ROWS = 5000
 _MIN_KNOWN_LEVELS = 0.7
@@ -82,9 +81,7 @@ def _has_levels(values: pd.Series) -> bool:
     if kind_of(values) != "category":
         return False
     levels = values.iloc[sample_rows(len(values), _SAMPLE_ROWS)].dropna().unique()
-    if len(levels) > _MAX_UNNAMED_CODES or not _COLOUR_WORDS.isdisjoint(
-        name_words(str(values.name))
-    ):
+    if len(levels) > _MAX_UNNAMED_CODES:
         return False
     named = {" ".join(name_words(str(level))) for level in levels}
     named = {level for level in named if not re.fullmatch(_OTHER_LEVELS, level)}

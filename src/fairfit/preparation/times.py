@@ -5,10 +5,9 @@ from contextlib import suppress
 
 import pandas as pd
 
-from fairfit.config.params import Derived
 from fairfit.errors import UserError
 from fairfit.preparation.expressions import Expression
-from fairfit.tables.labels import column_names, name_words
+from fairfit.tables.labels import name_words
 
 _MIN_DATED_SHARE = 0.8
 _MIN_YEARS = 4
@@ -21,6 +20,9 @@ _PART_WORDS = {
     "quarter": "quarter|qtr",
     "week": "week|wk|woche|semana",
 }
+_OF_A_THING = {"built", "remod", "model", "made", "founded", "manufacture", "construction"}
+_STAMP_WORD = r"^(year ?(month|week)|yyyymm|ym|month|week|period)$|\b(date|timestamp)$"
+_MIN_STAMP = 20_000  # a spreadsheet's day in 1954
 _STEP_NAME = (
     r"(fiscal |calendar )?(year|yr)|time( ?stamp| index)?|t|period|step|date|day|week|month"
     r"|(day|week|month)s? (since .*|index|number|no)"
@@ -41,8 +43,8 @@ def _is_usable(values: pd.Series, least: int) -> bool:
     return bool(values.notna().mean() > _MIN_DATED_SHARE and values.nunique() >= least)
 
 
-def date_from_parts(table: pd.DataFrame, taken: list[str]) -> Derived | None:
-    """Return a date made of columns such as `Yr Sold` and `Mo Sold`."""
+def date_from_parts(table: pd.DataFrame) -> str | None:
+    """Return the expression for a date that is in columns such as `Yr Sold` and `Mo Sold`."""
     by_stem: dict[str, dict[str, str]] = {}
     for name in (name for name in table if "`" not in name and not _is_of_birth(name)):
         words = re.sub(r" (of( the)? (month|year)|number|num|no)$", "", " ".join(name_words(name)))
@@ -54,7 +56,7 @@ def date_from_parts(table: pd.DataFrame, taken: list[str]) -> Derived | None:
             with suppress(UserError):  # such as a day that is a weekday's name
                 dates = Expression(value, "clean.derive").evaluate(table)
                 if _is_usable(dates.where(dates.dt.year.between(*_YEARS)), _MIN_YEARS):
-                    return Derived(name=column_names([*taken, "date"])[-1], value=value)
+                    return value
     return None
 
 
@@ -70,11 +72,17 @@ def _date_expressions(parts: dict[str, str]) -> list[str]:
 
 
 def step_column(table: pd.DataFrame) -> str | None:
-    """Return a number that counts time: a year, or one such as `period` that the rows follow."""
+    """Return a number that counts time: a year, 202401, or a `period` that the rows follow."""
     for name, values in table.select_dtypes("number").items():
-        if re.fullmatch(_STEP_NAME, " ".join(name_words(name))):
-            is_year = values.dropna().between(*_YEARS).all() and _is_usable(values, _MIN_YEARS)
-            rises = (values.diff().dropna() >= 0).mean() > _MIN_DATED_SHARE
-            if is_year or (rises and _is_usable(values, _MIN_STEPS)):
-                return str(name)
+        words, present = name_words(name), values.dropna()
+        if not _OF_A_THING.isdisjoint(words) or _is_of_birth(name):
+            continue
+        is_step = re.fullmatch(_STEP_NAME, " ".join(words))
+        is_year = (is_step or "year" in words) and present.between(*_YEARS).all()
+        is_stamp = re.search(_STAMP_WORD, " ".join(words)) and (present >= _MIN_STAMP).all()
+        rises = is_step and (present.diff().dropna() >= 0).mean() > _MIN_DATED_SHARE
+        if _is_usable(values, _MIN_YEARS if is_year else _MIN_STEPS) and (
+            is_year or is_stamp or rises
+        ):
+            return str(name)
     return None

@@ -76,8 +76,7 @@ def _split_notes(params: Params) -> Iterator[str]:
     if split.near_copies == "together":
         yield "Many rows are near-copies of others, and stay on their side."
     if split.time and split.method != "time":
-        value = next((each.value for each in params.clean.derive if each.name == split.time), None)
-        yield f"Time is {value or split.time}. To test on the latest rows: split.method: time."
+        yield f"Time is {split.time}. To test on the latest rows, set split.method to time."
 
 
 def _sensitive(guesses: Guesses) -> str:

@@ -18,7 +18,8 @@ def describe_mitigation(mitigation: Mitigation) -> str:
         )
 
     if mitigation.chosen:
-        short = "" if chosen.is_met else " No useful model that meets the tolerance was found."
+        short = " That is past the limit, though within noise of it." * (chosen.gap > 1)
+        short = short if chosen.is_met else " No useful model that meets the tolerance was found."
         return f"Out of fold, the constraint on {columns} {trade(chosen)}.{short}"
     if own.is_met:
         return (

@@ -127,11 +127,12 @@ def other_scores(run: RunResults) -> Iterator[str]:
             " prediction."
         )
     if (future := evaluation.future) and future.differs:
+        also = "" if run.params.split.time else f" and split.time to {future.column}"
         yield (
             f"Fitted on the past and scored on the future ({future.column} from {future.cutoff}),"
             f" the {label} is {figure(future.score.value)}, against"
             f" {figure(future.shuffled.value)} shuffled. To predict ahead, split by time: set"
-            f" split.method to time and split.time to {future.column}."
+            f" split.method to time{also}."
         )
     if (new := evaluation.new_entities) and new.differs and new.worse:
         setting = f"split.key to {as_yaml(new.key)}" if new.key[1:] else "split.group"

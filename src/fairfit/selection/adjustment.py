@@ -6,6 +6,7 @@ P(group | features, label), as Menon and Williamson (2018) show. No sensitive co
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
@@ -14,6 +15,8 @@ from fairfit.arrays import Array
 from fairfit.features.matrix import FeatureMatrix
 from fairfit.features.training_data import TrainingData
 from fairfit.features.vectorizer import Vectorizer
+from fairfit.metrics.classification import LOG_LOSS
+from fairfit.metrics.metric import Outcomes
 from fairfit.models.boosting import BOOSTING
 from fairfit.models.ensemble import Candidate
 from fairfit.models.member import Member
@@ -25,6 +28,7 @@ from fairfit.tasks.classification import Binary
 from fairfit.tasks.task import Task
 
 _FOLDS = 3
+_MAX_TEMPERATURE = 10
 _MIN_PROBABILITY = 1e-9
 _GROUP_MODEL = Candidate(
     "group",
@@ -45,6 +49,8 @@ class Adjustment:
     vectorizer: Vectorizer  # its own: the final model keeps the adjustment of cross-validation
     group_models: list[list[Member]]  # for each group, one from each fold
     weights: list[float]
+    pivot: float = 0  # the log odds of the threshold
+    temperature: float = 1
 
     def apply(self, y_score: Array, table: Columns, task: Task) -> Array:
         matrix = self.vectorizer.transform(table)
@@ -52,7 +58,28 @@ class Adjustment:
             np.mean([_memberships(model, matrix, task) for model in models], axis=0)
             for models in self.group_models
         ]
-        return shifted(y_score, with_intercept(terms) @ self.weights, task)
+        return self.softened(shifted(y_score, with_intercept(terms) @ self.weights, task), task)
+
+    def softened(self, y_score: Array, task: Task) -> Array:
+        """Return the probabilities drawn towards the threshold, which changes no decision."""
+        if not task.is_classifier:
+            return y_score
+        return shifted(y_score, (log_odds(y_score) - self.pivot) * (1 / self.temperature - 1), task)
+
+    def recalibrated(self, outcomes: Outcomes, task: Task, threshold: float) -> Self:
+        """A shift makes probabilities surer than they have reason to be."""
+        from scipy.optimize import minimize_scalar
+
+        if not task.is_classifier:
+            return self
+        pivot = float(log_odds(np.array([[1 - threshold, threshold]]))[0])
+
+        def loss(temperature: float) -> float:
+            tried = replace(self, pivot=pivot, temperature=temperature)
+            return LOG_LOSS.score(replace(outcomes, y_score=tried.softened(outcomes.y_score, task)))
+
+        best = minimize_scalar(loss, bounds=(1, _MAX_TEMPERATURE), options={"xatol": 0.01}).x
+        return replace(self, pivot=pivot, temperature=round(float(best), 2))
 
 
 def with_intercept(terms: Sequence[Array]) -> Array:

@@ -131,7 +131,7 @@ def _are_months(numbers: pd.Series) -> bool:
 
 def _are_lists(rest: pd.Series, numbers: pd.Series) -> bool:
     """Return whether cells such as 1,10 are lists of ticked options, and not decimals."""
-    pairs = [match for text in rest.index if (match := re.fullmatch(r"(\d+),(\d+)", text))]
+    pairs = [match for text in rest.index if (match := re.fullmatch(r"(\d+),(\d\d?)", text))]
     if not pairs or any(each.startswith("0") for m in pairs for each in m.groups()):
         return False
     firsts, seconds = {*numbers, *(match[1] for match in pairs)}, {match[2] for match in pairs}

@@ -23,7 +23,8 @@ _SCALES = [
     "strongly disagree,disagree,neutral,agree,strongly agree",
     "very dissatisfied,dissatisfied,neutral,satisfied,very satisfied",
     "very negative,negative,neutral,positive,very positive",
-    "none,mild,minor,moderate,major,severe,critical",
+    "none,slight,mild,minor,moderate,major,serious,severe,critical,fatal",
+    "bronze,silver,gold,platinum",
     "never,rarely,sometimes,often,usually,always",
     "xs,s,small,m,medium,l,large,xl",
 ]
@@ -38,7 +39,7 @@ def _ranks(labels: list[str]) -> list[float] | None:
             return [scale.index(word) for word in words]
     if all(re.fullmatch(_LETTER_GRADE, word) for word in words):
         return [-ord(word[0]) + {"+": 0.3, "-": -0.3}.get(word[-1], 0) for word in words]
-    starts = [re.match(r"\d+(\.\d+)?", word) for word in words]  # 1 star, 2 stars
+    starts = [re.match(r"\d+(\.\d+)?", word.replace(",", "")) for word in words]  # 1 star, 2 stars
     return [float(each[0]) for each in starts if each] if all(starts) else None
 
 
