@@ -19,7 +19,7 @@ def people(rows, seed, proxy_noise=0.4):
 
 
 def hired(rows, seed):
-    table, woman, random = people(rows, seed)
+    table, woman, random = people(rows, seed, proxy_noise=0.15)
     return table.assign(y=(random.random(rows) < expit(2.5 * (table["x"] - 0.9 * woman))) * 1)
 
 
@@ -41,6 +41,7 @@ def test_gaps_close_on_fresh_rows_without_the_column(tmp_path):
     assert after < 0.1 < 0.15 < before
     assert (fair["prediction"] == new["y"]).mean() > (plain["prediction"] == new["y"]).mean() - 0.03
     assert run.results.bias.verdict != "fail"
+    assert run.results.trained.mitigation.frontier[0].gap > 1.2
     assert "Score against gap" in run.report()
     again = fairfit.fit(hired(5000, 0), "y", train=CONSTRAINED).model.predict(new)
     pd.testing.assert_frame_equal(again, fair)

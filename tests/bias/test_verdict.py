@@ -122,6 +122,8 @@ def test_a_gap_is_told_from_the_harmed_side_and_any_of_its_ids_accepts_it(here):
         ("date_of_birth", pd.date_range("1950", periods=60, freq="300D"), True),
         ("q7", ["Male", "Female", "Other"], True),
         ("q8", ["White", "Black", "Asian", "Other"], True),
+        ("ageband", ["18-59", "60+"], True),
+        ("foreign_transaction", [0, 1], False),
         ("car_age", range(30), False),
         ("birth_weight", range(2000, 2060), False),
         ("race_time", np.arange(60) / 7, False),
@@ -169,3 +171,28 @@ def test_a_derived_column_is_proposed_and_audited():
     assert (
         found.results.bias.verdict == fairfit.audit(table, "y", model=found.model).verdict == "fail"
     )
+
+
+def test_a_code_for_unknown_does_not_widen_the_bins():
+    table = people().assign(y=lambda t: 100 + 20 * t["x"])
+    table["p"], table["age"] = (
+        table["y"] - 30 * (table["age"] // 10 == 6),
+        table["age"].mask(table["chance"] < 0.03, 999),
+    )
+    assert failed(fairfit.audit(table, "y", prediction="p").result.bias) == [
+        "signed_error:age=60 to 69"
+    ]
+
+
+def test_gaps_at_both_ends_with_no_trend_between_are_two():
+    table = people().assign(y=lambda t: t["x"] > 0)
+    harmed = np.where(table["y"], table["age"] // 10 == 6, table["age"] // 10 == 2)
+    called = table["y"] ^ (table["chance"] < np.where(harmed, 0.5, 0.1))
+    assert len(failed(audited(table, called, ["age"]).result.bias)) == 2
+
+
+def test_a_gap_that_is_spread_over_many_classes_fails():
+    table = people().assign(y=lambda t: t["age"] % 10)
+    called = (table["y"] + (table["chance"] < np.where(table["sex"] == "F", 0.25, 0.08))) % 10
+    [found] = audited(table, called).result.bias.counted("fail")
+    assert "false_negative_rate:sex=F" in [found.id, *found.also]

@@ -6,12 +6,10 @@ import pytest
 from support import houses
 
 import fairfit
-from fairfit.config.params import Reading
-from fairfit.serving.batches import FilePredictions
 
 
 def from_file(model, path="new.csv"):
-    return pd.concat(FilePredictions(model, path, Reading()), ignore_index=True)
+    return model.predict_file(path)
 
 
 def fitted(**columns):
@@ -75,3 +73,9 @@ def test_a_first_row_of_placeholders_keeps_its_place(priced, here):
     lines = ["house_id,area,rooms,town,garden", "A,TBD,TBD,,", *["B,80,3,Ash,10"] * 5]
     (here / "new.csv").write_text("\n".join(lines))
     assert from_file(priced.model())["house_id"].tolist() == ["A", *"BBBBB"]
+
+
+def test_joined_files_with_byte_order_marks_and_a_comma_after_the_header(priced, here):
+    text = '\ufeff"house_id",area,rooms,town,garden,\nA,80,3,Ash,10\nB,80,3,Ash,10\n'
+    (here / "new.csv").write_text(text * 2, encoding="utf-8")
+    assert from_file(priced.model())["prediction"].notna().tolist() == [1, 1, 0, 1, 1]

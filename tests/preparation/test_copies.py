@@ -112,3 +112,15 @@ def test_entities_with_no_id_get_a_second_score(told_by):
     table = table.assign(x=random.random(1200), y=table["y"] + random.normal(0, 50, 1200))
     scores = fairfit.fit(table, "y", train={"model": "forest"}).metrics["evaluate"]
     assert scores["new"]["rmse"] > 1.4 * scores["test"]["rmse"]
+
+
+def test_entities_that_are_numbered_class_by_class_are_the_key(project):
+    animal = np.arange(600) // 12
+    project(cases(600).assign(animal=animal + 1, y=animal < 25), "y")
+    assert load_params().split.key == ["animal"]
+
+
+def test_a_class_with_few_possible_rows_is_not_oversampled():
+    random, y = np.random.default_rng(0), (np.arange(800) < 200).astype(int)
+    amount = np.where(y, random.choice([1, 9.99, 49.99, 99], 800), random.lognormal(3, 1, 800))
+    assert not made_up_rows(pd.DataFrame({"a": amount, "b": random.integers(0, 12, 800)}), y).any()

@@ -294,3 +294,9 @@ def test_a_line_of_units_is_not_a_row(read):
     with pytest.warns(UserWarning, match=r"1 note \(line 2"):
         table = read("k,n,m\n,kg,cm\na,1,2\nb,\uff12,2\nc,3,1\nd,4,3\n")
     assert table["n"].tolist() == [1, 2, 3, 4]
+
+
+def test_aligned_columns_may_hold_blanks_and_two_words(read):
+    table = pd.DataFrame({"city": ["Boston", "New York", "Apt 12"] * 3, "rooms": [1, 2, None] * 3})
+    table["price"] = np.arange(9) * 250
+    pd.testing.assert_frame_equal(read(table.to_string(index=False, na_rep="")), table)

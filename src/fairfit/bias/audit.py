@@ -111,9 +111,9 @@ def run_audit(
         require_columns(names, whole.columns, option)
     require_columns([request.id], whole.columns, "id")
     is_named, absent = "sensitive" in settings.model_fields_set, list[str]()
-    if isinstance(subject, Predictor):
-        settings, absent = _as_in_training(settings, subject.bias_check, whole)
-    proposed = [] if is_named or settings.sensitive else propose_sensitive(whole, request.target)
+    if isinstance(subject, Predictor) and subject.bias_check:
+        is_named, (settings, absent) = True, _as_in_training(settings, subject.bias_check, whole)
+    proposed = [] if is_named else propose_sensitive(whole, request.target)
     settings = settings.model_copy(update={"sensitive": settings.sensitive or proposed})
     if (table := whole.dropna(subset=required)).empty:
         raise UserError(f"No row has a value in {' and '.join(required)}.")

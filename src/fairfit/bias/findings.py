@@ -18,6 +18,7 @@ DEFAULT_CRITERIA = (
 )
 # Where a column rightly drives the outcome, a true model has unequal error rates along it.
 _OF_JUSTIFIED = ("calibration", "signed_error")
+ERROR_RATES = ("false_positive_rate", "false_negative_rate")
 ALPHA = 0.05
 MIN_DOUBLED_GAP = 0.02  # for an error rate of twice the rest's to be past the limit
 

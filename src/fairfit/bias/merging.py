@@ -10,6 +10,8 @@ from fairfit.bias.findings import Finding
 
 _WORSE_IF_LOWER = ("selection_rate", "precision")
 _WORSE_IF_FURTHER_FROM_ZERO = ("signed_error", "calibration")
+_MIN_TREND = 0.5  # of the limit
+_MIN_REST_SHARE = 0.2
 
 
 def merged(findings: list[Finding]) -> list[Finding]:
@@ -50,21 +52,31 @@ def harms(finding: Finding) -> bool:
 
 def _repeats(intersection: Finding, single: Finding) -> bool:
     """Return whether an intersection shows only what one of its columns does."""
-    if single.columns[0] not in intersection.columns:
-        return False
-    if not harms(intersection) or (_is_step(single) and _is_step(intersection)):
-        return True
     own, wider = intersection.evidence, single.evidence
-    is_within = (
-        isinstance(own, GroupGap)
-        and isinstance(wider, GroupGap)
-        and wider.conditions[0] in own.conditions
-    )
-    return is_within and harms(single) and single.criterion == intersection.criterion
+    if single.columns[0] not in intersection.columns or not harms(intersection):
+        return single.columns[0] in intersection.columns
+    if not (isinstance(own, GroupGap) and isinstance(wider, GroupGap)):
+        return False
+    if wider.conditions[0] not in own.conditions or single.criterion != intersection.criterion:
+        return False
+    rest_share = max(1 - own.n_cases / wider.n_cases, _MIN_REST_SHARE)
+    beyond = abs(own.inside - wider.inside) / _unit(intersection, own) / rest_share
+    return harms(single) and beyond - (intersection.high - intersection.low) / 2 < single.limit
 
 
-def _is_step(finding: Finding) -> bool:
-    return isinstance(finding.evidence, GroupGap) and finding.evidence.is_ordered
+def _unit(finding: Finding, gap: GroupGap) -> float:
+    return abs((gap.inside - gap.outside) / finding.value) if finding.value else 1
+
+
+def _shares_trend(
+    finding: Finding, lead: Finding, findings: list[Finding], told: list[str]
+) -> bool:
+    """Return whether two bins lie on one slope: the lead's own criterion moves in both."""
+    gaps = finding.evidence, lead.evidence
+    if not all(isinstance(each, GroupGap) and each.is_ordered for each in gaps):
+        return False
+    own = (f for f in findings if _group(f) == _group(finding) and f.criterion == lead.criterion)
+    return any(_excess(each, findings, told) > _MIN_TREND for each in own)
 
 
 def _gaps(failing: list[Finding], findings: list[Finding]) -> dict[str, list[str]]:
@@ -76,7 +88,7 @@ def _gaps(failing: list[Finding], findings: list[Finding]) -> dict[str, list[str
         apart = [
             each
             for each in failing
-            if harms(each) and not (_is_step(lead) and _is_step(each))  # bins share one trend
+            if harms(each) and not _shares_trend(each, lead, findings, told)
             if _group(each) not in told and _excess(each, findings, told) > 1
         ]
         gaps[lead.id] = [each.id for each in failing if each is not lead and each not in apart]
@@ -104,5 +116,5 @@ def _excess(finding: Finding, findings: list[Finding], told: list[str]) -> float
     if not others:
         return 0
     values, sizes = zip(*others, strict=True)
-    unit = (gap.inside - gap.outside) / finding.value
-    return abs(float(gap.inside - np.average(values, weights=sizes))) / abs(unit) / finding.limit
+    distance = abs(float(gap.inside - np.average(values, weights=sizes)))
+    return distance / _unit(finding, gap) / finding.limit

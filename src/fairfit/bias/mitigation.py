@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, Real, ratio, sample_rows
-from fairfit.bias.constraints import Constrained, Gap
+from fairfit.bias.constraints import Constrained
 from fairfit.bias.estimates import MIN_CLUSTERS
 from fairfit.bias.findings import Measurement, counted_criteria, limit_of
+from fairfit.bias.linear_gaps import Gap
 from fairfit.bias.mentions import identity_terms, mention_subgroups
 from fairfit.bias.scored import ScoredRows
 from fairfit.bias.subgroups import Subgroup, SubgroupMetrics, column_subgroups, compare_subgroups
@@ -33,6 +34,7 @@ _MAX_INTERSECTIONS = 20
 _FOLDS = 3
 _MIN_SKILL = 0.4  # of the unconstrained model's gain over the baseline
 _MAX_EXCESS_LEFT = 0.5  # of the largest gap's, for an adjustment that falls short to be used
+_WELL_WITHIN = 0.6  # of its limit. So small a gap is left as it is.
 _PLAIN_ALPHA = 0.05
 _MET_ALPHA = 0.3  # a gap may be past its limit by one standard error
 
@@ -160,7 +162,7 @@ def _choice(frontier: list[FrontierPoint], baseline: float) -> int:
     ]
     full = (i for i in useful if _EFFORTS[i] >= 1 and frontier[i].gap <= 1)
     if (index := next(full, None)) is not None:
-        return index if frontier[index].gap < own.gap else 0
+        return index if own.gap > max(frontier[index].gap, _WELL_WITHIN) else 0
     nearest = min(useful, key=lambda each: frontier[each].gap, default=0)
     is_gain = frontier[nearest].gap - 1 <= _MAX_EXCESS_LEFT * (own.gap - 1)
     return nearest if own.gap > 1 and is_gain else 0

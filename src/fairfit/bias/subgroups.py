@@ -10,14 +10,13 @@ import pandas as pd
 from fairfit.arrays import Array, Real
 from fairfit.bias.estimates import MIN_CLUSTERS, ClusteredMean, Mean, gap_interval
 from fairfit.bias.evidence import Condition, GroupGap
-from fairfit.bias.findings import ALPHA, Measurement
+from fairfit.bias.findings import ALPHA, ERROR_RATES, Measurement
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import Criterion
 from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.preparation.sensitive import BLANK, is_ordered, require_few_subgroups, subgroup_labels
 
 _MIN_BIN_SHARE = 0.1  # of the rows. A thinner bin of a number is an accident of where it is cut.
-_ERROR_RATES = ("false_positive_rate", "false_negative_rate")
 
 
 @dataclass(frozen=True)
@@ -83,6 +82,12 @@ def compare_subgroups(
             measurements += _gaps(
                 replace(subgroup, subject=subject), label, means, unit, tolerance, n_rows
             )
+    if subgroups and task.n_outputs > 1:  # a gap that is spread over many classes shows in none
+        errors, weight = task.errors(scored.outcomes), scored.outcomes.sample_weight
+        wrong = ClusteredMean(errors, weight, pd.factorize(scored.clusters)[0])
+        for subgroup in subgroups:
+            means = {"false_negative_rate": wrong.split(subgroup.rows)}
+            measurements += _gaps(subgroup, "", means, None, tolerance, n_rows)
     return table, measurements
 
 
@@ -148,6 +153,6 @@ def _gaps(
             testable=fewest >= MIN_ROWS_IN_GIT,
             ample=fewest >= MIN_CLUSTERS and len(subgroup.conditions) == 1 and not is_thin,
             over_double=gap_interval(inside, outside, times=2)
-            if criterion in _ERROR_RATES
+            if criterion in ERROR_RATES
             else None,
         )

@@ -30,9 +30,7 @@ def baseline(
         return task.outcomes(outcomes.y_true, expected, outcomes.sample_weight), Guess(rate)
     found = task.baseline(y, weight, metric, outcomes)
     if metric.name == COST.name:
-        known = Outcomes(y, y, y, weight)
-        cheaper = min((0, 1), key=lambda index: metric.score(flagging(known, index)))
-        found = flagging(found, cheaper)
+        found = min((flagging(found, index) for index in (0, 1)), key=metric.score)
     guess = found.y_pred[0]
     return found, Guess(
         float(guess), float(found.y_score[0, guess]) if task.is_classifier else None

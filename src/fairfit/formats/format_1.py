@@ -51,7 +51,7 @@ def _predictor(old: Json) -> Json:
         "threshold": old["threshold"],
         "intervals": intervals,
         "adjustment": None,
-        "bias_check": {},
+        "bias_check": None,
         "profiles": {name: _profile(name, old) for name in old["profiles"]},
         "pairs": _renamed(old["familiarity"]["pairs"], values="quantiles", scores="normal_scores"),
         "performance": _renamed(old["record"], importance="ranked_inputs") | {"decision": decision},

@@ -340,4 +340,4 @@ class StoredPredictor(Stored, of=Predictor):
     pairs: StoredPairs
     performance: StoredPerformance
     adjustment: StoredAdjustment | None
-    bias_check: BiasCheck  # as in params.yaml, whose keys every later release reads too
+    bias_check: BiasCheck | None  # as in params.yaml, which every later release reads too

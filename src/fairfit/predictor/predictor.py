@@ -63,7 +63,7 @@ class Predictor:
     pairs: CorrelatedPairs
     performance: Performance
     adjustment: Adjustment | None = None
-    bias_check: BiasCheck = field(default_factory=BiasCheck)  # as in training
+    bias_check: BiasCheck | None = None  # as in training
 
     @property
     def task(self) -> Task:

@@ -129,8 +129,12 @@ def _has_one_label_per_entity(values: pd.Series, labels: Array) -> bool:
     repeated = sizes[(sizes > 1) & (sizes <= _MAX_ENTITY_SHARE * len(values))]
     if len(sizes) < _MIN_ENTITIES or repeated.sum() < _MIN_REPEATED_ENTITY_SHARE * len(values):
         return False
+    is_numbering = (
+        numeric and (np.diff(groups) != 0).sum() < len(sizes) == values.max() - values.min() + 1
+    )
     # If close numbers have similar labels, the column is a measurement that predicts the label.
     return _labels_agree(groups, labels) and not (
         numeric
+        and not is_numbering  # such as 1 to 25 for the cases, and then the controls
         and pd.Series(_first_labels(groups, labels)).rank().autocorr() > _MAX_LABEL_AUTOCORRELATION
     )

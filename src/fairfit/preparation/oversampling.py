@@ -18,6 +18,7 @@ _NEIGHBOURS = 24
 _PASSES = 4  # each reaches further, as the rows found in the last are out of the way
 _BATCH_ROWS = 5000
 _MIN_SPAN = 4  # in steps of rounding, from a blend to each of its ends
+_MAX_CHANCE_SHARE = 0.5  # of the repeats
 _MAX_BALANCE = 1.25  # the size of a class after oversampling, over the largest other's
 _MAX_CLASSES = 20
 
@@ -51,6 +52,12 @@ def _are_drawn_again(table: pd.DataFrame, largest_class: int) -> bool:
     """Return whether a class's repeats are spread evenly over its rows, as drawing makes them, and
     bring it up to the others. Real ones gather on a few ordinary rows."""
     counts = pd.util.hash_pandas_object(table, index=False).value_counts()
+    random = np.random.default_rng(0)
+    shuffled = pd.DataFrame(
+        {i: random.permutation(each.factorize()[0]) for i, (_, each) in enumerate(table.items())}
+    )
+    if shuffled.duplicated().mean() > _MAX_CHANCE_SHARE * table.duplicated().mean():
+        return False  # so few rows are possible that they repeat anyway
     is_even = (counts > 1).mean() >= _MIN_REPEATED_SHARE and counts.var() <= 2 * counts.mean()
     return bool(
         is_even and len(counts) < largest_class and len(table) <= _MAX_BALANCE * largest_class

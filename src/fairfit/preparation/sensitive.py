@@ -20,10 +20,25 @@ _SENSITIVE_WORDS = (
     " minority indigenous aboriginal senior elderly lgbt transgender sexo sexe geschlecht genero"
     " género raza etnia afam hispan hisp nwhite"
 )
-_AGE_WORDS = {"age", "aged", "agegroup", "agegrp", "agecat", "edad", "alter", "dob", "yob", "born"}
+_AGE_WORDS = {"age", "aged", "edad", "alter", "dob", "yob", "born"}
 _OF_BIRTH = r"\bbirth ?(date|day|year|yr|place|country)|(date|day|year|place|country) (of )?birth"
-_IN_ANY_WORD = "gender|ethnic|religio|marital|hispanic"
-_FLAG_WORDS = {"black", "white", "asian", "muslim", "jewish", "catholic", "gay", "women", "men"}
+_IN_ANY_WORD = (
+    "gender|gendr|gndr|ethnic|religio|marital|hispanic|civilstatus|(national|countryof)origin"
+)
+_COMPOUND = r"^(age|race|sex)(band|cat|code|grp|group|range|class|[ap]|\d)$"
+_FLAG_WORDS = {
+    "black",
+    "white",
+    "asian",
+    "muslim",
+    "jewish",
+    "catholic",
+    "gay",
+    "women",
+    "men",
+    "single",
+}
+_ALSO_OF_THINGS = {"foreign", "native", "orientation", "disabled", "senior", "single"}
 # A column is sensitive if most of its levels, and two at least, are in one of these.
 _LEVELS = [
     "male|female|m|f|man|woman|men|women|boy|girl|non ?binary|männlich|weiblich|homme|femme",
@@ -38,7 +53,7 @@ _CODE_WORDS = (
 _MEASUREMENT_WORDS = "age year years months days income salary number count"
 _NON_PERSON_WORDS = (
     "car vehicle house home building property account machine device loan policy id company firm"
-    " product"
+    " product transaction currency screen app page wine"
 )
 _PERSON_WORDS = "holder owner driver applicant borrower customer user head"
 
@@ -62,8 +77,14 @@ def propose_sensitive(table: pd.DataFrame, target: str) -> list[str]:
     return [n for n in named if 1 < len(set(subgroup_labels(table[n]))) <= _MAX_PROPOSED_SUBGROUPS]
 
 
+def _words(values: pd.Series) -> list[str]:
+    return [re.sub(_COMPOUND, r"\1", word) for word in name_words(str(values.name))]
+
+
 def _is_named(values: pd.Series) -> bool:
-    words = name_words(str(values.name))
+    words = _words(values)
+    if not set(words).isdisjoint(_NON_PERSON_WORDS.split()):
+        words = [word for word in words if word not in _ALSO_OF_THINGS]
     if not set(words).isdisjoint(_SENSITIVE_WORDS.split()) or re.search(
         _IN_ANY_WORD, "".join(words)
     ):
@@ -96,7 +117,7 @@ def is_binned(values: pd.Series) -> bool:
 
 def is_ordered(values: pd.Series) -> bool:
     """Return whether the column's groups are steps along one scale."""
-    return is_binned(values) or not _AGE_WORDS.isdisjoint(name_words(str(values.name)))
+    return is_binned(values) or not _AGE_WORDS.isdisjoint(_words(values))
 
 
 def require_few_subgroups(name: str, labels: Array) -> None:
@@ -113,7 +134,7 @@ def subgroup_labels(values: pd.Series) -> Array:
     if kind_of(values) == "date":
         return subgroup_labels(values.dt.year.rename("year"))
     floats = as_floats(values)
-    low, high = np.nanquantile(floats, _BINNED_QUANTILES)
+    low, high = np.quantile(_without_codes(floats), _BINNED_QUANTILES)
     step = 10.0 ** math.floor(math.log10((high - low or 1) / _MIN_BINS))
     if (high - low) / step > _MAX_BINS:
         step *= 2
@@ -131,6 +152,14 @@ def subgroup_labels(values: pd.Series) -> Array:
         return f"{start:.10g} to {end - 1:.10g}" if whole else f"{start:.10g} to under {end:.10g}"
 
     return by_value(pd.Series(bins), bin_label, BLANK, object)
+
+
+def _without_codes(floats: Array) -> Array:
+    """Return the numbers but for blanks, and a value such as 999 that lies far from all others."""
+    values = np.unique(floats[~np.isnan(floats)])
+    spread = values[-2] - values[1]
+    low, high = max(values[0], values[1] - spread), min(values[-1], values[-2] + spread)
+    return np.asarray(floats[(floats >= low) & (floats <= high)])
 
 
 def _holds_codes(values: pd.Series) -> bool:

@@ -22,6 +22,7 @@ _PART_WORDS = {
 }
 _OF_A_THING = {"built", "remod", "model", "made", "founded", "manufacture", "construction"}
 _STAMP_WORD = r"^(year ?(month|week)|yyyymm|ym|month|week|period)$|\b(date|timestamp)$"
+_DAYS_A_MONTH = 31
 _MIN_STAMP = 20_000  # a spreadsheet's day in 1954
 _STEP_NAME = (
     r"(fiscal |calendar )?(year|yr)|time( ?stamp| index)?|t|period|step|date|day|week|month"
@@ -80,7 +81,13 @@ def step_column(table: pd.DataFrame) -> str | None:
         is_step = re.fullmatch(_STEP_NAME, " ".join(words))
         is_year = (is_step or "year" in words) and present.between(*_YEARS).all()
         is_stamp = re.search(_STAMP_WORD, " ".join(words)) and (present >= _MIN_STAMP).all()
-        rises = is_step and (present.diff().dropna() >= 0).mean() > _MIN_DATED_SHARE
+        # One that starts again may count the rows of each entity, or be a day of the month.
+        is_cycle = (
+            words[-1:] in (["day"], ["month"])
+            and present.max() <= _DAYS_A_MONTH
+            and not present.is_monotonic_increasing
+        )
+        rises = is_step and not is_cycle and (present.diff() >= 0).mean() > _MIN_DATED_SHARE
         if _is_usable(values, _MIN_YEARS if is_year else _MIN_STEPS) and (
             is_year or is_stamp or rises
         ):

@@ -178,6 +178,8 @@ def _gap(finding: Finding, gap: GroupGap) -> str:
         "false_positive_rate": f"the model wrongly flags {share} that are not {gap.label!r}",
         "false_negative_rate": f"the model misses {share} that are {gap.label!r}",
     }
+    if criterion in said and not gap.label:
+        said[criterion] = f"the model misses the right class for {share}"
     sentence = said.get(criterion, f"{what} is {percent(own)}")
     size = f"{100 * abs(own - other):.1f} points {'more' if own > other else 'less'}"
     named = f" ({TITLES[criterion]})" * (criterion in said)

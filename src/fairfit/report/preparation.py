@@ -31,7 +31,8 @@ DROP_REASONS: dict[DropReason, str] = {
     "clean_filter": "clean.filter leaves it out",
     "no_weight": "the weight is blank or zero",
     "no_exposure": "the exposure is blank or zero",
-    "oversampled": "oversampling made them up, as repeats or blends of other rows of their class",
+    "oversampled": "they look oversampled, as repeats or blends of others in their class"
+    " (clean.oversampled)",
     "missing_time": "split.time is blank",
     "missing_feature": "a feature is blank",
 }

@@ -59,6 +59,11 @@ def left_out(run: RunResults) -> Iterator[str]:
     for name, each in sorted(run.cleaned.exclusions.items(), key=lambda item: not item[1].is_leak):
         by_reason.setdefault(describe_exclusion(each), []).append(name)
     yield from (f"{some(names, 12)}: {reason}." for reason, names in by_reason.items())
+    constrained = run.params.train.mitigate.constrain
+    if hidden := [name for name in constrained if run.plan.features.get(name, "text") != "text"]:
+        yield f"{some(hidden, 12)}: constrained (train.mitigate.constrain), so not read."
+    if run.params.clean.features:
+        yield "Any column that clean.features does not list."
     if n_rejected := run.validated.n_rejected:
         listed = " (reports/rejected.csv)" * run.in_project
         yield f"{count(n_rejected)}: rejected by the schema{listed}."

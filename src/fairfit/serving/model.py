@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from fairfit.config.documents import checked
 from fairfit.config.params import Reading
 from fairfit.errors import as_path, user_errors
 from fairfit.formats.model_file import load_predictor, save_predictor
@@ -39,6 +40,15 @@ class Model:
         `reasons` adds the columns that pushed each prediction up and down.
         """
         return self.to_frame(self.predictions_for(frame), reasons)
+
+    def predict_file(
+        self, path: str | Path, *, reasons: bool = False, **settings: Any
+    ) -> pd.DataFrame:
+        """Return what `fairfit predict` writes. `settings` are those of `read_table`."""
+        from fairfit.serving.batches import FilePredictions  # late, since that imports this
+
+        reading = checked(Reading, settings, "predict_file")
+        return pd.concat(FilePredictions(self, str(path), reading, reasons), ignore_index=True)
 
     def save(self, path: str | Path) -> None:
         save_predictor(self.predictor, as_path(path))

@@ -66,7 +66,7 @@ def _fitted(cells: list[str], header: Header) -> tuple[list[str], str]:
     width = len(header.cells)
     if not cells:
         return [], EMPTY_LINE
-    if cells == header.cells:
+    if cells[:width] == header.cells:
         return [], REPEATED_HEADER
     if len(cells) in header.widths and not count_filled(cells[width:]):
         return cells, ""

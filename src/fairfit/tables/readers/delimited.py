@@ -12,7 +12,13 @@ from fairfit.tables.readers.header import usual_width
 from fairfit.tables.readers.quotes import quoted_records
 from fairfit.tables.readers.quoting import Quoting, find_quoting, unescaped
 from fairfit.tables.readers.records import csv_records
-from fairfit.tables.readers.spaces import ANY_GAP, find_gap, has_aligned_numbers, spaced_records
+from fairfit.tables.readers.spaces import (
+    ANY_GAP,
+    find_gap,
+    find_gutters,
+    has_aligned_numbers,
+    spaced_records,
+)
 from fairfit.tables.readers.text_files import read_lines
 
 SEPARATORS = ["\t", ";", "|", ","]  # the first wins a tie, as cells often hold commas
@@ -35,10 +41,10 @@ def delimited_records(text: IO[str], name: str, reading: Reading) -> tuple[str, 
     given = "\t" if reading.separator in ("tab", "\\t") else reading.separator
     separator = given or _sniff_separator(head, name)
     may_be_spaced = not given and (not separator or has_aligned_numbers(head, separator))
-    if may_be_spaced and (gap := find_gap(head)):
-        return " ", spaced_records(lines, gap, name)
-    if given == " ":
-        return " ", spaced_records(lines, find_gap(head) or ANY_GAP, name)
+    if may_be_spaced or given == " ":
+        gap, gutters = find_gap(head), find_gutters(head)
+        if gap or gutters or given:
+            return " ", spaced_records(lines, gap or ANY_GAP, gutters, name)
     separator = separator or ","
     quoting = find_quoting(text, separator, name)
     text.seek(0)

@@ -70,10 +70,11 @@ def find_header(head: list[Record], name: str, reading: Reading, known: Collecti
         cells = ["", *cells]
     elif count_filled(cells[width:]) or any(count_filled(row[len(cells) :]) for row in body):
         width = len(cells)
+    n_named = max((j + 1 for j, cell in enumerate(cells) if cell.strip()), default=width)
     has_units = _is_units_row(head[at + 1 : at + 2], body[1 : 1 + _SAMPLE_ROWS])
     units_line = head[at + 1].line if has_units else None
     return Header(
-        (cells + [""] * width)[:width], frozenset([width, len(cells)]), at + 1, units_line
+        (cells + [""] * width)[:width], frozenset([width, len(cells), n_named]), at + 1, units_line
     )
 
 

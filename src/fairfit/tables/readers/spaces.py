@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, zip_longest
 
 from fairfit import limits
 from fairfit.tables.cells import Record
@@ -21,15 +22,44 @@ _MIN_ROWS = 3  # to tell that a word is the same in every row
 _MAX_LABEL_WORDS = 2  # a heading this short may be one name
 
 
-def spaced_records(lines: Iterable[str], gap: re.Pattern[str], name: str) -> Iterator[Record]:
+def spaced_records(
+    lines: Iterable[str], gap: re.Pattern[str], gutters: list[range], name: str
+) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
-        cells = _cells(line, gap)
+        cells = _aligned_cells(line, gutters) or _cells(line, gap)
         limits.refuse_past(limits.COLUMNS, len(cells), f"{name}, line {number}: columns")
         yield Record(number, cells)
 
 
 def _cells(line: str, gap: re.Pattern[str]) -> list[str]:
     return [bare or re.sub(r'[\\"]"', '"', quoted) for quoted, bare in gap.findall(line)]
+
+
+def _aligned_cells(line: str, gutters: list[range]) -> list[str]:
+    """Return the cells between the gutters, or none if the line runs across one."""
+    cuts = [next((at for at in each if not line[at : at + 1].strip()), -1) for each in gutters]
+    if not gutters or not line.strip() or -1 in cuts:
+        return []
+    return [line[start:end].strip() for start, end in pairwise([0, *cuts, None])]
+
+
+def find_gutters(head: list[str]) -> list[range]:
+    """Return the positions that are blank in every line, if they part the first line's cells.
+    Only they can place a blank cell, or one of two words."""
+    lines = [line.rstrip() for line in head if line.strip()]
+    n_aligned = sum(bool(_ALIGNED.search(line)) for line in lines)
+    if (
+        len(lines) < _MIN_ROWS
+        or 2 * n_aligned <= len(lines)
+        or any(set(each) & {'"', "\t"} for each in lines)
+    ):
+        return []
+    ink = "".join(
+        "x" if "".join(marks).strip() else " " for marks in zip_longest(*lines, fillvalue=" ")
+    )
+    gutters = [range(*match.span()) for match in re.finditer("(?<=x) +", ink)]
+    names = _aligned_cells(lines[0], gutters)
+    return gutters if names in (_cells(lines[0], gap) for gap in (ANY_GAP, _WIDE_GAP)) else []
 
 
 def has_aligned_numbers(head: list[str], separator: str) -> bool:

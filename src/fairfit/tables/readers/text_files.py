@@ -50,4 +50,4 @@ def read_lines(text: IO[str], name: str) -> Iterator[str]:
     for number, line in enumerate(iter(partial(text.readline, most + 1), ""), 1):
         if len(line) > most:
             raise UserError(f"{name}, line {number}: it is past the limit of {most:,} characters.")
-        yield line
+        yield line.removeprefix("\ufeff")  # files that were joined each bring their own
