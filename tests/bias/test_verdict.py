@@ -196,3 +196,19 @@ def test_a_gap_that_is_spread_over_many_classes_fails():
     called = (table["y"] + (table["chance"] < np.where(table["sex"] == "F", 0.25, 0.08))) % 10
     [found] = audited(table, called).result.bias.counted("fail")
     assert "false_negative_rate:sex=F" in [found.id, *found.also]
+
+
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [
+        (lambda f, b, age: 0.5 * (f & b), ["race=B&sex=F"]),
+        (lambda f, b, age: 0.25 * f + 0.25 * b, ["race=B", "sex=F"]),
+        (lambda f, b, age: 0.35 * age.isin([2, 6]), ["age=20 to 29", "age=60 to 69"]),
+    ],
+)
+def test_each_cause_is_one_finding(extra, expected):
+    table = people(8000).assign(y=lambda t: t["x"] > 0, race=np.resize(list("AAAAABBBCC"), 8000))
+    missed = 0.1 + extra(table["sex"] == "F", table["race"] == "B", table["age"] // 10)
+    called = table["y"] ^ (table["chance"] < np.where(table["y"], missed, 0.1))
+    found = audited(table, called, ["sex", "race", "age"]).result.bias
+    assert sorted(failed(found)) == [f"false_negative_rate:{each}" for each in expected]

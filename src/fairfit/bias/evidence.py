@@ -25,7 +25,7 @@ class GroupGap:
     outside: Real
     is_rate: bool  # or else the gap is a share of the group's mean absolute target
     n_cases: int  # behind `inside`
-    is_ordered: bool  # the group is one of a number's bins
+    step: int | None  # its position, where it is one of a number's bins
     kind: Literal["group_gap"] = "group_gap"
 
 

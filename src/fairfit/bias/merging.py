@@ -25,11 +25,16 @@ def merged(findings: list[Finding]) -> list[Finding]:
     for columns, own in sorted(by_columns.items(), key=lambda item: len(item[0])):
         failing = [each for each in own if each.status == "fail"]
         for each in list(failing) if len(columns) > 1 else ():
-            if lead := next((lead for single, lead in told if _repeats(each, single)), None):
+            if lead := _teller(each, told):
                 parts[lead].append(each.id)
                 failing.remove(each)
         for lead, others in _gaps(failing, own).items():
             parts[lead] = others
+            finding = next(each for each in failing if each.id == lead)
+            for single, _ in told if len(columns) > 1 else ():
+                if single.id in parts and _is_cause(finding, single):
+                    parts[lead] += [single.id, *parts.pop(single.id)]
+                    told = [(each, lead if own == single.id else own) for each, own in told]
             told += [(f, lead) for f in failing if f.id in (lead, *others) and len(columns) == 1]
     lead_of = {part: lead for lead, own in parts.items() for part in own}
     findings = [
@@ -50,18 +55,35 @@ def harms(finding: Finding) -> bool:
     return (finding.value < 0) == (finding.criterion in _WORSE_IF_LOWER)
 
 
-def _repeats(intersection: Finding, single: Finding) -> bool:
-    """Return whether an intersection shows only what one of its columns does."""
+def _teller(intersection: Finding, told: list[tuple[Finding, str]]) -> str | None:
+    """Return the id of the gap in one column that an intersection only repeats, if any."""
+    related = [(each, lead) for each, lead in told if each.columns[0] in intersection.columns]
+    if not harms(intersection):
+        return next((lead for _, lead in related), None)
+    wider = [(each, lead) for each, lead in related if _rest_of(each, intersection) is not None]
+    noise = (intersection.high - intersection.low) / 2
+    excess = abs(intersection.value) - sum(abs(each.value) for each, _ in wider) - noise
+    is_cause = any(_is_cause(intersection, each) for each, _ in wider)
+    return wider[0][1] if wider and not is_cause and excess < 0 else None
+
+
+def _rest_of(single: Finding, intersection: Finding) -> float | None:
+    """Return the gap in the rest of a harmed group that holds the intersection, or else None."""
     own, wider = intersection.evidence, single.evidence
-    if single.columns[0] not in intersection.columns or not harms(intersection):
-        return single.columns[0] in intersection.columns
-    if not (isinstance(own, GroupGap) and isinstance(wider, GroupGap)):
-        return False
-    if wider.conditions[0] not in own.conditions or single.criterion != intersection.criterion:
-        return False
-    rest_share = max(1 - own.n_cases / wider.n_cases, _MIN_REST_SHARE)
-    beyond = abs(own.inside - wider.inside) / _unit(intersection, own) / rest_share
-    return harms(single) and beyond - (intersection.high - intersection.low) / 2 < single.limit
+    if not (isinstance(own, GroupGap) and isinstance(wider, GroupGap) and harms(single)):
+        return None
+    is_alike = (single.criterion, wider.label) == (intersection.criterion, own.label)
+    if not is_alike or wider.conditions[0] not in own.conditions:
+        return None
+    share = min(own.n_cases / wider.n_cases, 1 - _MIN_REST_SHARE)
+    rest = (wider.inside - share * own.inside) / (1 - share)
+    return float((rest - own.outside) / _unit(single, wider) * np.sign(single.value))
+
+
+def _is_cause(intersection: Finding, single: Finding) -> bool:
+    """Return whether a group has its gap only through this part of it."""
+    rest = _rest_of(single, intersection)
+    return rest is not None and rest < _MIN_TREND * single.limit
 
 
 def _unit(finding: Finding, gap: GroupGap) -> float:
@@ -71,12 +93,18 @@ def _unit(finding: Finding, gap: GroupGap) -> float:
 def _shares_trend(
     finding: Finding, lead: Finding, findings: list[Finding], told: list[str]
 ) -> bool:
-    """Return whether two bins lie on one slope: the lead's own criterion moves in both."""
-    gaps = finding.evidence, lead.evidence
-    if not all(isinstance(each, GroupGap) and each.is_ordered for each in gaps):
+    """Return whether two bins lie on one slope, by the lead's own criterion."""
+    if (first := _step(finding)) is None or (last := _step(lead)) is None:
         return False
-    own = (f for f in findings if _group(f) == _group(finding) and f.criterion == lead.criterion)
-    return any(_excess(each, findings, told) > _MIN_TREND for each in own)
+    along = {_step(each): each for each in findings if each.criterion == lead.criterion}
+    if along[first].value * lead.value < 0:  # the other end of the slope
+        return _excess(along[first], findings, told) > _MIN_TREND
+    between = range(min(first, last) + 1, max(first, last))
+    return all(along[step].value * lead.value > 0 for step in between if step in along)
+
+
+def _step(finding: Finding) -> int | None:
+    return finding.evidence.step if isinstance(finding.evidence, GroupGap) else None
 
 
 def _gaps(failing: list[Finding], findings: list[Finding]) -> dict[str, list[str]]:

@@ -14,7 +14,7 @@ from fairfit.bias.findings import ALPHA, ERROR_RATES, Measurement
 from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import Criterion
 from fairfit.limits import MIN_ROWS_IN_GIT
-from fairfit.preparation.sensitive import BLANK, is_ordered, require_few_subgroups, subgroup_labels
+from fairfit.preparation.sensitive import bin_positions, require_few_subgroups, subgroup_labels
 
 _MIN_BIN_SHARE = 0.1  # of the rows. A thinner bin of a number is an accident of where it is cut.
 
@@ -24,7 +24,7 @@ class Subgroup:
     conditions: list[Condition]
     subject: str  # in the ids of its findings
     rows: Array
-    is_ordered: bool = False
+    step: int | None = None  # among the bins of a number
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class SubgroupMetrics:
 def column_subgroups(table: pd.DataFrame, columns: list[str]) -> list[Subgroup]:
     """Return the subgroups of each column, and of each pair of columns."""
     labels = {name: subgroup_labels(table[name]) for name in columns}
-    ordered = {name for name in columns if is_ordered(table[name])}
+    steps = {name: bin_positions(table[name], labels[name]) for name in columns}
     for name, values in labels.items():
         require_few_subgroups(name, values)
     frame = pd.DataFrame({name: pd.Categorical(values) for name, values in labels.items()})
@@ -60,8 +60,8 @@ def column_subgroups(table: pd.DataFrame, columns: list[str]) -> list[Subgroup]:
                 pairs = zip(names, key if isinstance(key, tuple) else [key], strict=True)
                 conditions = [Condition(name, "is", value) for name, value in pairs]
                 subject = "&".join(f"{each.column}={each.value}" for each in conditions)
-                is_step = any(c.column in ordered and c.value != BLANK for c in conditions)
-                subgroups.append(Subgroup(conditions, subject, rows, is_step))
+                step = steps[names[0]].get(str(conditions[0].value)) if len(names) == 1 else None
+                subgroups.append(Subgroup(conditions, subject, rows, step))
     return subgroups
 
 
@@ -131,7 +131,7 @@ def _gaps(
     n_rows: int,
 ) -> Iterator[Measurement]:
     """Yield a measurement of each criterion. A gap in numbers is a share of `unit`."""
-    is_thin = subgroup.is_ordered and len(subgroup.rows) < _MIN_BIN_SHARE * n_rows
+    is_thin = subgroup.step is not None and len(subgroup.rows) < _MIN_BIN_SHARE * n_rows
     for criterion in (name for name in get_args(Criterion) if name in means):
         inside, outside = means[criterion]
         fewest = min(inside.n_clusters, outside.n_clusters)
@@ -148,7 +148,7 @@ def _gaps(
                 outside.value,
                 unit is None,
                 inside.n_clusters,
-                subgroup.is_ordered,
+                subgroup.step,
             ),
             testable=fewest >= MIN_ROWS_IN_GIT,
             ample=fewest >= MIN_CLUSTERS and len(subgroup.conditions) == 1 and not is_thin,

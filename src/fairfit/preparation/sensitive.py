@@ -115,9 +115,12 @@ def is_binned(values: pd.Series) -> bool:
     return many_values and kind_of(values) in ("number", "date") and not _holds_codes(values)
 
 
-def is_ordered(values: pd.Series) -> bool:
-    """Return whether the column's groups are steps along one scale."""
-    return is_binned(values) or not _AGE_WORDS.isdisjoint(_words(values))
+def bin_positions(values: pd.Series, labels: Array) -> dict[str, int]:
+    """Return each group's position, if the column's groups are steps along one scale."""
+    if not is_binned(values) and _AGE_WORDS.isdisjoint(_words(values)):
+        return {}
+    lowest = values.reset_index(drop=True).groupby(labels).min().dropna().sort_values()
+    return {label: position for position, label in enumerate(lowest.index)}
 
 
 def require_few_subgroups(name: str, labels: Array) -> None:

@@ -25,6 +25,8 @@ def describe_mitigation(mitigation: Mitigation) -> str:
         return (
             f"The gaps by {columns} need no adjustment: the largest is {own.gap:.1f} of its limit."
         )
+    if all(each == own for each in mitigation.frontier):
+        return f"The groups of {columns} have too few rows to constrain, so nothing is adjusted."
     nearest = min(mitigation.frontier[1:], key=lambda each: each.gap)
     return (
         f"Only a near-useless model, if any, meets the tolerance for {columns}, so this one is not"
