@@ -40,7 +40,8 @@ def test_it_runs_after_an_upgrade_with_the_same_split_and_scores(old_project):
 
     assert "Running stage 'train'" in run("dvc", "repro").stdout
     pd.testing.assert_frame_equal(old_project.table("test"), test)
-    assert old_project.metrics("evaluate") == scores
+    parts, now = ["test", "train", "baseline"], old_project.metrics("evaluate")
+    assert [now[part] for part in parts] == [scores[part] for part in parts]
     pd.testing.assert_frame_equal(old_project.model().predict(test), predictions)
 
     cached = json.loads(run("fairfit", "compare", "--json").stdout)

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import IO
 
+from fairfit import limits
 from fairfit.tables.readers.text_files import read_lines
 
 QUOTED_CELL = r' *+"((?:[^"]++|"")*+)" *+'
@@ -45,9 +46,12 @@ def is_standard(lines: Iterable[str], separator: str) -> bool:
     cell = rf'(?:{QUOTED_CELL}|[^"{mark}]*+)'
     row = re.compile(rf"{cell}(?:{mark}{cell})*+[\r\n]*")
     carried = ""  # a quote, while a cell runs on from line to line
+    length = 0  # of that cell
     for line in lines:
+        if (length := (length + len(line)) * bool(carried)) > limits.CELL_CHARACTERS:
+            return False
         if '"' in line:
-            line = carried + line
+            line, length = carried + line, 0
             carried = '"' * (line.count('"') % 2)
             if not row.fullmatch(line + carried):
                 return False
