@@ -34,7 +34,7 @@ _MAX_INTERSECTIONS = 20
 _FOLDS = 3
 _MIN_SKILL = 0.4  # of the unconstrained model's gain over the baseline
 _MAX_EXCESS_LEFT = 0.5  # of the largest gap's, for an adjustment that falls short to be used
-_WELL_WITHIN = 0.6  # of its limit. So small a gap is left as it is.
+_WELL_WITHIN = 0.8  # of its limit. So small a gap is pushed no further.
 _PLAIN_ALPHA = 0.05
 _MET_ALPHA = 0.3  # a gap may be past its limit by one standard error
 
@@ -160,9 +160,9 @@ def _choice(frontier: list[FrontierPoint], baseline: float) -> int:
         for index, each in enumerate(frontier)
         if ratio(each.score - baseline, own.score - baseline, 1) >= _MIN_SKILL
     ]
-    full = (i for i in useful if _EFFORTS[i] >= 1 and frontier[i].gap <= 1)
-    if (index := next(full, None)) is not None:
-        return index if own.gap > max(frontier[index].gap, _WELL_WITHIN) else 0
+    enough = (i for i in useful if frontier[i].gap <= (1 if _EFFORTS[i] >= 1 else _WELL_WITHIN))
+    if (index := next(enough, None)) is not None:
+        return index if own.gap > frontier[index].gap else 0
     nearest = min(useful, key=lambda each: frontier[each].gap, default=0)
     is_gain = frontier[nearest].gap - 1 <= _MAX_EXCESS_LEFT * (own.gap - 1)
     return nearest if own.gap > 1 and is_gain else 0
