@@ -14,6 +14,7 @@ _MAX_TARGET_LEFT = 0.1  # unexplained by the other row of a pair
 
 # Rows with the same values in most columns
 _ANCHORS = 4  # the columns with the most values, in which copies are looked for
+_MIN_ANCHOR_VALUES = 20  # where all columns have fewer, like rows are to be expected
 _MAX_COLUMNS = 60
 _SLAB_ROWS = 20_000
 _EVIDENCE_MARGIN = 2  # in nats, beyond what the best of a row's partners has by chance
@@ -34,7 +35,9 @@ def stable_columns(
     of views, hide them. The list is empty if there are no such copies."""
     names = list(table.columns[:_MAX_COLUMNS])
     head = table[names].head(_SLAB_ROWS).nunique().sort_values(ascending=False, kind="stable")
-    for anchor in head.index[:_ANCHORS] if len(names) > 1 else ():
+    if len(names) < 2 or head.max() < _MIN_ANCHOR_VALUES:
+        return []
+    for anchor in head.index[:_ANCHORS]:
         # A sample would part the pairs. Rows that are sorted by the anchor keep them.
         keys = table[anchor].factorize(use_na_sentinel=False)[0]
         rows = np.argsort(keys, kind="stable")[:_SLAB_ROWS]
