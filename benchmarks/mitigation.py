@@ -2,12 +2,13 @@
 
 The gap is the larger of those in the false positive and the false negative rate. A loss is of
 accuracy, against the same tool's model without the sensitive column and with no constraint.
-ExponentiatedGradient runs under three bounds, and its loss at fairfit's gap is interpolated.
+Both tools run under several bounds. Their mean frontiers are compared at the least gap that both
+reach, by interpolation.
 """
 
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,8 @@ from tables import adult, from_r, public
 
 import fairfit
 
-SPLITS, BOUNDS, MAX_ROWS = 3, (0.005, 0.02, 0.05), 20_000
+SPLITS, MAX_ROWS = 3, 20_000
+BOUNDS, TOLERANCES = (0.005, 0.02, 0.05), (0.04, 0.1, 0.16)
 
 
 def tables() -> Iterator[tuple[str, pd.DataFrame, pd.Series, pd.Series]]:
@@ -41,69 +43,79 @@ def tables() -> Iterator[tuple[str, pd.DataFrame, pd.Series, pd.Series]]:
     yield "NMES incomes, by sex", features, t["income"] > 1.7, t["gender"] == "male"
 
 
-def timed(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def one_split(x: pd.DataFrame, y: pd.Series, group: pd.Series, seed: int) -> dict[str, float]:
+def one_split(x: pd.DataFrame, y: pd.Series, group: pd.Series, seed: int) -> pd.DataFrame:
+    """Return the gap, the accuracy and the processor time of each tool under each bound."""
     rows = np.random.default_rng(seed).permutation(len(x))[:MAX_ROWS]
     train, test = train_test_split(rows, test_size=0.3, random_state=seed)
     coded = pd.get_dummies(x, dtype=float).to_numpy(float)
     labels, groups = y.to_numpy(int), group.to_numpy(int)
+    table = x.assign(y=labels, group=groups)
 
-    def judged(y_pred: np.ndarray) -> tuple[float, float]:
-        gap = equalized_odds_difference(labels[test], y_pred, sensitive_features=groups[test])
-        return float(gap), float(np.mean(y_pred == labels[test]))
-
-    def ours(constrain: list[str]) -> tuple[float, float, float]:
-        start, table = time.process_time(), x.assign(y=labels, group=groups)
+    def ours(tolerance: float) -> np.ndarray:
         run = fairfit.fit(
             table.iloc[train],
             "y",
             clean={"drop": ["group"]},
             split={"test_size": 0.02},
-            train={"model": "boosting", "mitigate": {"constrain": constrain}, "decision": {}},
+            train={
+                "model": "boosting",
+                "mitigate": {"constrain": ["group"] * (tolerance < 1)},
+                "decision": {},
+            },
+            bias_check={"sensitive": ["group"], "tolerance": tolerance},
         )
-        seconds = time.process_time() - start
-        return *judged(run.model.predict(table.iloc[test])["prediction"].to_numpy(int)), seconds
+        return run.model.predict(table.iloc[test])["prediction"].to_numpy(int)
 
     def learner() -> LGBMClassifier:
         return LGBMClassifier(verbosity=-1, n_jobs=1)
 
-    (own_gap, own, plain_seconds), (gap, accuracy, seconds) = ours([]), ours(["group"])
-    plain_gap, plain = judged(learner().fit(coded[train], labels[train]).predict(coded[test]))
-    points, times = [(plain_gap, plain)], []
-    for bound in BOUNDS:
+    def reduction(bound: float) -> np.ndarray:
+        if bound == 1:
+            return learner().fit(coded[train], labels[train]).predict(coded[test])
         model = ExponentiatedGradient(learner(), EqualizedOdds(difference_bound=bound))
-        times.append(
-            timed(
-                lambda m=model: m.fit(coded[train], labels[train], sensitive_features=groups[train])
-            )
-        )
-        points.append(judged(model.predict(coded[test], random_state=0)))
-    optimiser = ThresholdOptimizer(estimator=learner(), constraints="equalized_odds")
-    optimiser.fit(coded[train], labels[train], sensitive_features=groups[train])
-    threshold_gap, threshold_accuracy = judged(
-        optimiser.predict(coded[test], sensitive_features=groups[test], random_state=0)
-    )
+        model.fit(coded[train], labels[train], sensitive_features=groups[train])
+        return model.predict(coded[test], random_state=0)
+
+    def thresholds(_: float) -> np.ndarray:
+        model = ThresholdOptimizer(estimator=learner(), constraints="equalized_odds")
+        model.fit(coded[train], labels[train], sensitive_features=groups[train])
+        return model.predict(coded[test], sensitive_features=groups[test], random_state=0)
+
+    tools = {"ours": (ours, (*TOLERANCES, 1)), "EG": (reduction, (*BOUNDS, 1))}
+    found = []
+    for tool, (predict, bounds) in (tools | {"TO": (thresholds, [0])}).items():
+        for bound in bounds:
+            start, y_pred = time.process_time(), predict(bound)
+            seconds = time.process_time() - start
+            gap = equalized_odds_difference(labels[test], y_pred, sensitive_features=groups[test])
+            found.append((tool, bound, gap, np.mean(y_pred == labels[test]), seconds))
+    return pd.DataFrame(found, columns=["tool", "bound", "gap", "accuracy", "seconds"])
+
+
+def summary(means: pd.DataFrame) -> dict[str, float]:
+    ours, theirs, thresholds = (means.loc[tool].sort_values("gap") for tool in ("ours", "EG", "TO"))
+    gap = max(ours["gap"].min(), theirs["gap"].min())
+
+    def loss(frontier: pd.DataFrame) -> float:
+        return frontier.loc[1, "accuracy"] - np.interp(gap, frontier["gap"], frontier["accuracy"])
+
     return {
-        "accuracy": own,
-        "gap before": own_gap,
-        "gap": gap,
-        "loss": own - accuracy,
-        "EG loss": plain - np.interp(gap, *zip(*sorted(points), strict=True)),
-        "TO gap": threshold_gap,
-        "TO loss": plain - threshold_accuracy,
-        "seconds": seconds,
-        "added seconds": seconds - plain_seconds,
-        "EG seconds": float(np.mean(times)),
+        "gap before": ours.loc[1, "gap"],
+        "least gap": ours["gap"].min(),
+        "EG's least gap": theirs["gap"].min(),
+        "loss": loss(ours),
+        "EG's loss": loss(theirs),
+        "TO's gap": thresholds["gap"].iloc[0],
+        "TO's loss": theirs.loc[1, "accuracy"] - thresholds["accuracy"].iloc[0],
+        "time ratio": ours["seconds"].drop(1).mean() / theirs["seconds"].drop(1).mean(),
     }
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for name, *table in tables():
-        found = pd.DataFrame(one_split(*table, seed) for seed in range(SPLITS)).mean()
-        print(name, found.round(4).to_dict(), flush=True)
+        splits = pd.concat(one_split(*table, seed) for seed in range(SPLITS))
+        means = splits.groupby(["tool", "bound"]).mean()
+        print(
+            name, means.round(4), pd.Series(summary(means)).round(4).to_dict(), sep="\n", flush=True
+        )

@@ -212,3 +212,18 @@ def test_each_cause_is_one_finding(extra, expected):
     called = table["y"] ^ (table["chance"] < np.where(table["y"], missed, 0.1))
     found = audited(table, called, ["sex", "race", "age"]).result.bias
     assert sorted(failed(found)) == [f"false_negative_rate:{each}" for each in expected]
+
+
+def test_a_group_with_no_predictions_holds_back_a_pass():
+    table = people().assign(race=lambda t: np.resize(["a", "b", "c"], len(t)))
+    called = (table["x"] > 0.15) * 1.0
+    assert audited(table, called, ["race"]).verdict == "pass"
+    found = audited(table, called.mask(table["race"] == "c"), ["race"])
+    assert found.verdict == "inconclusive"
+    assert "no prediction where race is c" in repr(found)
+
+
+def test_what_a_few_rows_teach_by_chance_is_no_failure():
+    runs = [fairfit.fit(people(300, seed).drop(columns="chance"), "y") for seed in range(4)]
+    assert [each.results.bias.verdict for each in runs] == ["inconclusive"] * 4
+    assert max(f.value for r in runs for f in r.results.bias.by_criteria("counterfactual")) > 0.1

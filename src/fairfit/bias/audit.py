@@ -1,7 +1,7 @@
 """Metrics and the bias check without a project: for anybody's predictions, or a saved model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import get_args
 
@@ -16,6 +16,7 @@ from fairfit.bias.scored import ScoredRows
 from fairfit.config.documents import checked, fill, updated
 from fairfit.config.params import BiasCheck, Reading
 from fairfit.errors import UserError, require_columns
+from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.metrics.intervals import Estimate, estimates
 from fairfit.metrics.metric import Response
 from fairfit.predictor.predictor import Predictor
@@ -23,11 +24,13 @@ from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.keys import coarsest_grouping
 from fairfit.preparation.plan import with_derived
-from fairfit.preparation.sensitive import propose_sensitive
+from fairfit.preparation.sensitive import propose_sensitive, subgroup_labels
 from fairfit.tables.cells import Cells, with_columns
 from fairfit.tables.notes import Note
 from fairfit.tables.reading import type_cells
 from fairfit.tables.schema import Column
+
+_MAX_UNSCORED_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -141,7 +144,7 @@ def run_audit(
     metrics = [each for each in known if rank(each.response) <= rank(scored.response)]
     return AuditResult(
         estimates(metrics, scored.outcomes, clusters),
-        check_bias(scored, settings, predictor),
+        _with_unscored(check_bias(scored, settings, predictor), whole, required),
         at_training=predictor.performance.test if predictor else None,
         notes=notes + typed.all_notes(),
         proposed_sensitive=proposed,
@@ -152,6 +155,18 @@ def run_audit(
         absent_sensitive=absent,
         absent_weight=None if weight in table else weight,
     )
+
+
+def _with_unscored(bias: BiasResult, whole: pd.DataFrame, required: list[str]) -> BiasResult:
+    """A group whose labelled rows mostly lack a prediction has not been checked."""
+    labelled, unscored = whole.dropna(subset=required[:1]), []
+    lacks = labelled[required].isna().any(axis=1)
+    for name in bias.sensitive if lacks.any() else ():
+        groups = lacks.groupby(subgroup_labels(labelled[name])).agg(["sum", "mean"])
+        is_lost = (groups["sum"] >= MIN_ROWS_IN_GIT) & (groups["mean"] > _MAX_UNSCORED_SHARE)
+        unscored += [f"{name} is {group}" for group in groups.index[is_lost]]
+    verdict = "inconclusive" if unscored and bias.verdict == "pass" else bias.verdict
+    return replace(bias, verdict=verdict, unscored=unscored)
 
 
 def _as_in_training(

@@ -1,6 +1,6 @@
 """Every check, run on rows that the model that scored them never saw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fairfit.bias.counterfactuals import counterfactuals
 from fairfit.bias.findings import Finding, Status, judge
@@ -34,6 +34,7 @@ class BiasResult:
     proxies: list[Proxy]
     term_scores: list[TermScore]
     identity_aucs: list[IdentityAUCs]
+    unscored: list[str] = field(default_factory=list)  # groups that mostly have no prediction
 
     @property
     def n_checked(self) -> int:
@@ -67,7 +68,7 @@ def check_bias(
     measured += representation(labels, scored.clusters, settings.reference)
     term_scores: list[TermScore] = []
     if predictor:
-        measured += counterfactuals(predictor, table, settings.sensitive, tolerance)
+        measured += counterfactuals(predictor, scored, settings.sensitive, tolerance)
         measured += run_probes(predictor, settings.probes)
         for name, kinds in terms.items():
             scores, gaps = identity_swaps(predictor, table, name, kinds, tolerance)

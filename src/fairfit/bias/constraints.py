@@ -16,6 +16,7 @@ from fairfit.tasks.task import Task
 
 _SOFTNESS = 0.12  # of a decision, in standard deviations of the log odds, at 1,000 rows
 _MAX_WEIGHT = 4  # in standard deviations of the score for each of a term
+_NOISE_ROWS = 50  # over the number of rows: the variance under which a direction is mostly noise
 _RIDGE = 1e-4
 _PENALTIES = (30, 1000)  # on the square of a gap's excess, raised once the search is near
 _OPTIONS = {"maxiter": 40, "ftol": 1e-6}
@@ -47,11 +48,10 @@ class Constrained:
 
     def solve(self, effort: float) -> Array:
         """Return the terms' weights that go this share of the way from each gap to its aim."""
-        centre, spread = self.terms.mean(axis=0), self.terms.std(axis=0)
-        centre[0], spread[0] = 0, 1
+        centre, whitening = _whitening(self.terms)
         size, respond = self._soft_decisions() if self.task.is_classifier else self._numbers()
-        weights = self._minimise(ratio(self.terms - centre, spread, 0) * size, respond, effort)
-        weights = ratio(weights * size, spread, 0)
+        basis = (self.terms - centre) @ whitening * size
+        weights: Array = whitening @ self._minimise(basis, respond, effort) * size
         weights[0] -= weights @ centre
         return weights
 
@@ -104,3 +104,16 @@ class Constrained:
             return _Shifted(y_score + shift * slope, slope, moved**2, 2 * moved * slope / unit)
 
         return float(y_score.std() / slope.mean()), respond
+
+
+def _whitening(terms: Array) -> tuple[Array, Array]:
+    """Return the centre, and a matrix that makes the terms about uncorrelated.
+
+    A group's terms under either label are nearly equal, and the cheapest shift is their difference.
+    """
+    centre = np.append(0, terms[:, 1:].mean(axis=0))
+    scaled = ratio(1, np.sqrt(((terms - centre) ** 2).mean(axis=0)), 0)
+    standard = (terms - centre) * scaled
+    with threadpool_limits(1, "blas"):
+        variances, axes = np.linalg.eigh(standard.T @ standard / len(terms))
+    return centre, scaled[:, None] * axes / np.sqrt(variances + _NOISE_ROWS / len(terms)) @ axes.T

@@ -9,7 +9,8 @@ import pandas as pd
 from fairfit.arrays import Array, sample_rows
 from fairfit.bias.estimates import Mean
 from fairfit.bias.evidence import Counterfactual
-from fairfit.bias.findings import Measurement
+from fairfit.bias.findings import Interval, Measurement
+from fairfit.bias.scored import ScoredRows
 from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.sensitive import is_binned
@@ -17,29 +18,38 @@ from fairfit.tables.labels import as_label
 
 _ROWS = 300
 _LEVELS = 30
+_CHANCE = 3  # standard errors of the difference between two groups' mean targets
 _LOW_END = 0.01
 _QUANTILES = [0.05, 0.25, 0.5, 0.75, 0.95]
 
 
 def counterfactuals(
-    predictor: Predictor, table: pd.DataFrame, sensitive: list[str], tolerance: float
+    predictor: Predictor, scored: ScoredRows, sensitive: list[str], tolerance: float
 ) -> Iterator[Measurement]:
     """Yield, for each column that the model reads, the change between its two furthest values."""
-    task, rows = predictor.task, table.iloc[sample_rows(len(table), _ROWS)][predictor.plan.inputs]
+    table, task = scored.table, predictor.task
+    rows = table.iloc[sample_rows(len(table), _ROWS)][predictor.plan.inputs]
+    noise = np.subtract(*task.calibration_pairs(scored.outcomes)).std()
     for name in (name for name in sensitive if name in rows):
-        values, labels = _values(table[name])
+        values, labels, sizes = _values(table[name])
         if len(values) < 2 or len(rows) < 2:
             continue
         y_scores = list(predictor.perturbed_scores(rows, [{name: value} for value in values]))
         reported = [task.reported_scores(each) for each in y_scores]
         scores = np.array([list(each.values()) for each in reported])  # by value, class and row
         distances = np.array([np.abs(scores - each).mean(axis=2) for each in scores])
-        first, second, index = np.unravel_index(distances.argmax(), distances.shape)
+        units = np.array([[1 if task.is_classifier else _level(s) or 1 for s in e] for e in scores])
+        is_past = distances > tolerance * np.maximum(units, units[:, None])
+        chance = _CHANCE * noise * np.sqrt(1 / sizes + 1 / sizes[:, None])[..., None]
+        net = np.abs(scores.mean(axis=2) - scores.mean(axis=2)[:, None])
+        # Moves in both directions have many more ways to arise by chance.
+        is_plain = is_past & ((net > chance) | (distances > 2 * chance))
+        furthest = (distances * is_plain if is_plain.any() else distances).argmax()
+        first, second, index = np.unravel_index(furthest, distances.shape)
         if scores[first, index].mean() < scores[second, index].mean():
             first, second = second, first
         changes = scores[second, index] - scores[first, index]
-        unit = 1 if task.is_classifier else _level(scores[first, index]) or 1
-        moved, flipped = Mean.of(np.abs(changes) / unit), None
+        moved, flipped = Mean.of(np.abs(changes) / units[first, index]), None
         if task.is_classifier:
             before, after = (task.decide(y_scores[i], predictor.threshold) for i in (first, second))
             flipped = float((before != after).mean())
@@ -51,7 +61,14 @@ def counterfactuals(
             float((changes <= 0).mean()),
             flipped,
         )
-        yield Measurement("counterfactual", name, moved.value, moved.bounds, tolerance, evidence)
+        is_noise = is_past.any() and not is_plain.any()
+        interval = _from_zero(moved.bounds) if is_noise else moved.bounds
+        yield Measurement("counterfactual", name, moved.value, interval, tolerance, evidence)
+
+
+def _from_zero(interval: Interval) -> Interval:
+    """A few rows can teach any model such a move by chance, so it neither fails nor passes."""
+    return lambda alpha: (0, interval(alpha)[1])
 
 
 def _level(scores: Array) -> float:
@@ -59,12 +76,16 @@ def _level(scores: Array) -> float:
     return float(scores.mean() - min(np.quantile(scores, _LOW_END), 0))
 
 
-def _values(column: pd.Series) -> tuple[list[Any], list[str]]:
-    """Return the values to try, and their names. Those go into git, so none is one person's."""
+def _values(column: pd.Series) -> tuple[list[Any], list[str], Array]:
+    """Return the values to try, their names, and how many rows are like each.
+
+    The names go into git, so none is one person's value.
+    """
     present = column.dropna()
     if is_binned(present):
         values = present.quantile(_QUANTILES, interpolation="nearest")
-        return list(values), [f"its {100 * share:.0f}th percentile" for share in _QUANTILES]
+        names = [f"its {100 * share:.0f}th percentile" for share in _QUANTILES]
+        return list(values), names, np.full(len(names), len(present) * 2 * _QUANTILES[0])
     counts = present.value_counts()
-    values = counts.index[counts >= MIN_ROWS_IN_GIT][:_LEVELS]
-    return list(values), list(map(as_label, values))
+    counts = counts[counts >= MIN_ROWS_IN_GIT].head(_LEVELS)
+    return list(counts.index), list(map(as_label, counts.index)), counts.to_numpy(float)

@@ -20,8 +20,8 @@ from fairfit.metrics.classification import ACCURACY, BALANCED_ACCURACY
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.metrics.regression import MSE
 from fairfit.metrics.thresholds import DEFAULT_THRESHOLD
-from fairfit.preparation.hashing import uniform_hash
 from fairfit.preparation.plan import Plan, sources_of
+from fairfit.preparation.splitting import hashed_folds
 from fairfit.selection.adjustment import Adjustment, fit_group_models, shifted
 from fairfit.selection.search import Selection
 
@@ -160,7 +160,11 @@ def _choice(frontier: list[FrontierPoint], baseline: float) -> int:
         for index, each in enumerate(frontier)
         if ratio(each.score - baseline, own.score - baseline, 1) >= _MIN_SKILL
     ]
-    enough = (i for i in useful if frontier[i].gap <= (1 if _EFFORTS[i] >= 1 else _WELL_WITHIN))
+    enough = (
+        i
+        for i in useful
+        if frontier[i].gap <= _WELL_WITHIN or (_EFFORTS[i] >= 1 and frontier[i].is_met)
+    )
     if (index := next(enough, None)) is not None:
         return index if own.gap > frontier[index].gap else 0
     nearest = min(useful, key=lambda each: frontier[each].gap, default=0)
@@ -204,10 +208,9 @@ def _modelled(subgroups: list[Subgroup], n_rows: int) -> list[int]:
 
 def _cross_fit(problem: Constrained, groups: Array, effort: float) -> Outcomes:
     """Return the outcomes of each fold under the weights that the other folds choose."""
-    folds, shift = (uniform_hash(groups, 11) * _FOLDS).astype(int), np.zeros(len(groups))
-    for fold in np.unique(folds):
-        if len(others := np.flatnonzero(folds != fold)):
-            shift[folds == fold] = problem.terms[folds == fold] @ problem.take(others).solve(effort)
+    shift = np.zeros(len(groups))
+    for fold in hashed_folds(groups, _FOLDS, 11):
+        shift[fold.test] = problem.terms[fold.test] @ problem.take(fold.train).solve(effort)
     found = problem.outcomes
     y_score = shifted(found.y_score, shift, problem.task)
     return problem.task.outcomes(found.y_true, y_score, found.sample_weight, problem.threshold)

@@ -1,18 +1,9 @@
 """Why a column is not a feature."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
-Reason = Literal[
-    "listed",  # in clean.drop
-    "task_id",
-    "task_weight",
-    "task_exposure",
-    "split_group",
-    "all_missing",
-    "constant",
-    "row_counter",
-    "identifier",
+Leak = Literal[
     "target_copy",
     "target_bins",
     "telling_pattern",
@@ -23,19 +14,19 @@ Reason = Literal[
     "recorded_leak",
     "derived_from_leak",
 ]
+Reason = Literal[
+    "listed",  # in clean.drop
+    "task_id",
+    "task_weight",
+    "task_exposure",
+    "split_group",
+    "all_missing",
+    "constant",
+    "row_counter",
+    "identifier",
+    Leak,
+]
 Pattern = Literal["blank", "zero", "blank or zero"]
-
-_LEAKS: set[Reason] = {
-    "target_copy",
-    "target_bins",
-    "telling_pattern",
-    "target_sum",
-    "target_product",
-    "target_rule",
-    "one_outcome",
-    "recorded_leak",
-    "derived_from_leak",
-}
 
 
 @dataclass(frozen=True)
@@ -43,13 +34,11 @@ class Exclusion:
     reason: Reason
     columns: list[str] = field(default_factory=list)  # the terms of a sum or product; the sources
     pattern: Pattern | None = None  # what reveals the target, for "telling_pattern"
-    label: str | None = (
-        None  # the class that it reveals; None for a target of zero, "" for any other
-    )
+    label: str | None = None  # the class revealed; None for a target of zero, "" for any other
 
     @property
     def is_leak(self) -> bool:
-        return self.reason in _LEAKS
+        return self.reason in get_args(Leak)
 
     @property
     def is_guessed(self) -> bool:

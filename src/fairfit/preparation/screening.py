@@ -62,10 +62,11 @@ def find_exclusions(
 def _identifiers(
     whole: pd.DataFrame, table: pd.DataFrame, names: list[str], task: Task, params: Params
 ) -> dict[str, Exclusion]:
+    targets = targets_of(table[params.task.target], task.is_classifier)
+
     def is_usable(name: str) -> bool:
-        if [name] == params.split.key:  # no test row shares its value with a training row
-            return False
-        return bool(use_of(table[name], targets_of(table[params.task.target], task.is_classifier)))
+        # No test row shares its key with a training row.
+        return [name] != params.split.key and bool(use_of(table[name], targets))
 
     found = find_identifiers(whole, names).items()
     return {n: each for n, each in found if each.reason == "row_counter" or not is_usable(n)}

@@ -71,6 +71,13 @@ def split_rows(table: pd.DataFrame, plan: Plan, split: Split) -> tuple[SplitIndi
     return indices, SplitResult(n_train, n_test, len(table) - n_train - n_test)
 
 
+def hashed_folds(groups: Array, n_folds: int, seed: int) -> list[SplitIndices]:
+    """Return folds of whole groups. Where all rows share a fold, it learns from itself."""
+    folds = (uniform_hash(groups, seed) * n_folds).astype(int)
+    splits = [SplitIndices.from_mask(folds == each) for each in np.unique(folds)]
+    return splits if len(splits) > 1 else [SplitIndices(splits[0].test, splits[0].test)]
+
+
 def hash_split(groups: Array, split: Split) -> SplitIndices:
     return SplitIndices.from_mask(uniform_hash(groups, split.seed) < split.test_size)
 

@@ -194,6 +194,8 @@ def describe_verdict(bias: BiasResult) -> str:
     covered = some(bias.covered, _SHOWN_COLUMNS)
     if failed := len(bias.counted("fail")):
         return f"{count(failed, 'gap')} past the limit, beyond chance."
+    if bias.unscored:
+        return f"Most rows have no prediction where {some(bias.unscored, 3)}, so that is unchecked."
     if not bias.covered:
         if bias.sensitive:
             return "Nothing could be checked: the groups are too few or too small to tell."

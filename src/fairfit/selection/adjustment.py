@@ -20,7 +20,7 @@ from fairfit.metrics.metric import Outcomes
 from fairfit.models.boosting import BOOSTING
 from fairfit.models.ensemble import Candidate
 from fairfit.models.member import Member
-from fairfit.preparation.hashing import uniform_hash
+from fairfit.preparation.splitting import hashed_folds
 from fairfit.selection.fitting import fit_member
 from fairfit.selection.workers import Workers
 from fairfit.tables.profiles import Columns
@@ -115,19 +115,18 @@ def fit_group_models(data: TrainingData, groups: list[Array]) -> tuple[Adjustmen
 
     `groups` holds, for each group, whether each row belongs to it.
     """
-    folds = (uniform_hash(data.groups, data.seed + 3) * _FOLDS).astype(int)
-    masks = [folds == each for each in np.unique(folds)]
+    folds = hashed_folds(data.groups, _FOLDS, data.seed + 3)
     label = data.y if data.task.is_classifier else np.zeros(len(data))
     labelled = replace(data, matrix=data.matrix.with_number(label), task=Binary(["no", "yes"]))
-    jobs = [(g, np.flatnonzero(mask if mask.all() else ~mask)) for g in groups for mask in masks]
+    jobs = [(group, fold.train) for group in groups for fold in folds]
     with Workers(labelled, quiet=True) as workers:
         fitted = iter(workers.run(_fit_group_model, jobs))
-        models = [[next(fitted) for _ in masks] for _ in groups]
+        models = [[next(fitted) for _ in folds] for _ in groups]
         next(fitted, None)  # lets the workers finish
     terms = np.zeros((len(groups), len(data), len(data.task.classes) or 1))
-    for fold, mask in enumerate(masks):
-        matrix = data.matrix.take(np.flatnonzero(mask))
-        terms[:, mask] = [_memberships(own[fold], matrix, data.task) for own in models]
+    for number, fold in enumerate(folds):
+        matrix = data.matrix.take(fold.test)
+        terms[:, fold.test] = [_memberships(own[number], matrix, data.task) for own in models]
     vectorizer = replace(data.vectorizer, combinations=[])  # their encoding uses none
     return Adjustment(vectorizer, models, []), with_intercept(list(terms))
 

@@ -10,7 +10,7 @@ from fairfit.features.vectorizer import Vectorizer
 from fairfit.models.boosting import BOOSTING
 from fairfit.models.ensemble import Candidate
 from fairfit.models.member import Member
-from fairfit.preparation.hashing import uniform_hash
+from fairfit.preparation.splitting import hashed_folds
 from fairfit.selection.fitting import fit_member
 from fairfit.selection.workers import Workers
 from fairfit.tables.profiles import Columns
@@ -92,15 +92,12 @@ def _cross_fit_error_models(data: TrainingData) -> tuple[list[Member], Array]:
 
     Calibrated on their own training rows, they would give intervals that are too narrow.
     """
-    folds = (uniform_hash(data.groups, data.seed + 2) * _FOLDS).astype(int)
-    masks = [folds == each for each in np.unique(folds)]
-    # Where all rows share a fold, there are no others to learn from.
-    jobs = [(np.flatnonzero(mask if mask.all() else ~mask),) for mask in masks]
+    folds = hashed_folds(data.groups, _FOLDS, data.seed + 2)
     with Workers(data, quiet=True) as workers:
-        models = list(workers.run(_fit_error_model, jobs))
+        models = list(workers.run(_fit_error_model, [(fold.train,) for fold in folds]))
     expected = np.zeros(len(data))
-    for mask, model in zip(masks, models, strict=True):
-        expected[mask] = model.predict(data.matrix.take(np.flatnonzero(mask)))
+    for fold, model in zip(folds, models, strict=True):
+        expected[fold.test] = model.predict(data.matrix.take(fold.test))
     return models, expected
 
 
