@@ -137,7 +137,9 @@ stages:
       - ${code}
       - stages/__init__.py
       - stages/report.py
-      - data/train.parquet
+      - data/clean.parquet
+      - data/sides.parquet
+      - data/cv_predictions.parquet
       - data/test_predictions.parquet
       - reports/ingest.json
       - reports/validate.json
@@ -147,7 +149,7 @@ stages:
       - reports/evaluate.json
       - reports/bias_check.json
       - reports/finalize.json
-    params: [task, ingest, clean, split]
+    params: [task, ingest, clean, split, train]
     outs:
       - reports/report.html
       - reports/model_card.md

@@ -96,10 +96,10 @@ def test_a_new_report_section(monkeypatch):
 
     def with_one_more_file(loader, environment, name):
         if name == "sections/sizes.html":
-            return "<h2>{{ run.finalized.n_rows | counted }} of {{ plan.target }}</h2>", None, None
+            return "{{ run.finalized.n_rows | counted }} of {{ plan.target }}", None, None
         return shipped(loader, environment, name)
 
     monkeypatch.setattr(jinja2.PackageLoader, "get_source", with_one_more_file)
-    monkeypatch.setattr(pages, "SECTIONS", [*pages.SECTIONS, "sizes"])
+    monkeypatch.setattr(pages, "SECTIONS", pages.SECTIONS | {"sizes": "Sizes"})
     page = fairfit.fit(TABLE, "price", train={"model": "linear"}).report()
-    assert page[page.rindex("<h2>") :].startswith("<h2>200 rows of price</h2>")
+    assert page[page.rindex("<h2") :].startswith('<h2 id="sizes">Sizes</h2>\n200 rows of price')

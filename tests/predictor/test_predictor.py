@@ -6,6 +6,7 @@ from support import houses
 from fairfit import UserError
 from fairfit.config.params import Reading
 from fairfit.serving.batches import FilePredictions, as_submission
+from fairfit.serving.output import Options
 from fairfit.tables.writing import save_batches
 
 NEW = houses(300, seed=9)
@@ -17,7 +18,7 @@ def model(priced):
 
 
 def from_file(model, path):
-    batches = FilePredictions(model, str(path), Reading())
+    batches = FilePredictions(model.predictor, str(path), Reading(), Options())
     return pd.concat(batches, ignore_index=True), " ".join(batches.notes())
 
 
@@ -58,7 +59,7 @@ def test_an_absent_column_is_refused(model):
         ({"area": 2500}, "area is 2500, outside"),
         ({"area": 45, "rooms": 8}, "unusual combination"),
         ({"area": "big"}, "area: 'big' is not a number"),
-        ({"town": None}, "blank, so taken as typical: town"),
+        ({"town": None}, "blank or absent, so taken as unknown: town"),
     ],
 )
 def test_a_strange_row_gets_a_prediction_and_a_warning(model, change, words):
@@ -175,7 +176,9 @@ def test_yes_and_no_may_come_as_booleans(project):
 def test_a_file_is_streamed_in_batches_with_the_same_result(model, tmp_path, monkeypatch):
     NEW.to_csv(tmp_path / "new.csv", index=False)
     monkeypatch.setattr("fairfit.tables.cells._BATCH_BYTES", 1)
-    batches = list(FilePredictions(model, str(tmp_path / "new.csv"), Reading()))
+    batches = list(
+        FilePredictions(model.predictor, str(tmp_path / "new.csv"), Reading(), Options())
+    )
     assert len(batches) > 2
     save_batches(batches, tmp_path / "out.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet"), model.predict(NEW))

@@ -12,7 +12,7 @@ from fairfit.api.arguments import SOURCE, params_of
 from fairfit.api.run import Run
 from fairfit.config.params import Params
 from fairfit.errors import UserError, some
-from fairfit.evaluation.outcome_tables import outcomes_from_table
+from fairfit.evaluation.outcome_tables import HeldOut, outcomes_from_table
 from fairfit.preparation.guessing import guess_settings
 from fairfit.report.results import RunResults
 from fairfit.report.summary import surprises
@@ -81,13 +81,15 @@ def _run_stages(frame: pd.DataFrame, given: Params) -> Run:
         evaluation,
         bias,
         finalized,
-        tables.train,
+        table,
+        tables.indices,
+        HeldOut.from_table(cv_predictions),
         outcomes_from_table(test_predictions),
     )
     positions = table.index.get_level_values("_line")[tables.indices.test] - 1
     return Run(
         Model(final_model),
-        Model(tested_model),
+        Model(replace(tested_model, performance=final_model.performance)),
         results,
         guesses,
         cells.frame,

@@ -95,6 +95,27 @@ def init(
 
 
 @app.command()
+@with_reading_options
+@heartbeat()
+def explore(
+    reading: "Reading",
+    data: Annotated[str, typer.Argument(help="A file, a folder of files or a URL.")],
+    output: Annotated[Path, option("The .html file to write.", metavar="FILE")],
+    target: Annotated[Text, column("A column to hold the others against.")] = None,
+) -> None:
+    """Write a page on a table's columns, and on what looks wrong. It needs no project."""
+    from fairfit.exploration.sources import explore_source
+    from fairfit.files import save_text
+    from fairfit.project.outputs import require_writable
+    from fairfit.report.pages import exploration_page
+
+    require_writable(output, [".html"], inputs=[Path(data)])
+    explored, notes = explore_source(data, reading, target)
+    save_text(exploration_page(explored, data, notes), output)
+    say(f"Wrote {output}.")
+
+
+@app.command()
 @heartbeat()
 def redraft() -> None:
     """Renew schema.yaml after an intended change in the data. Your edits stay."""
@@ -126,19 +147,25 @@ def predict(
     reasons: Annotated[
         bool, option("Add what pushed each prediction up and down.", "--reasons")
     ] = False,
+    partial: Annotated[bool, option("Take absent columns as unknown.", "--partial")] = False,
+    similar: Annotated[
+        int, typer.Option(min=0, max=100, metavar="N", help="Add the N most similar past rows.")
+    ] = 0,
     trust: Trust = None,
 ) -> None:
     """Predict for each row of a table."""
     from fairfit.project.outputs import require_writable
-    from fairfit.project.trust import load_trusted
+    from fairfit.project.trust import load_trusted, past_rows
     from fairfit.serving.batches import FilePredictions, as_submission
-    from fairfit.tables.writing import save_batches
+    from fairfit.serving.output import Options
+    from fairfit.tables.writing import PARQUET_SUFFIXES, save_batches
 
-    require_writable(output, inputs=[Path(data), model])
-    loaded = load_trusted(model, trust)
-    batches, plan = FilePredictions(loaded, data, reading, reasons), loaded.predictor.plan
+    require_writable(output, [".csv", *PARQUET_SUFFIXES], inputs=[Path(data), model])
+    predictor = load_trusted(model, trust).predictor
+    options = Options(reasons, partial, similar, past_rows(predictor) if similar else None)
+    batches, plan = FilePredictions(predictor, data, reading, options), predictor.plan
     save_batches((as_submission(each, plan) if submission else each for each in batches), output)
-    say("\n".join([*batches.notes(), f"Wrote {output}."]))
+    say("\n".join([batches.count(), *batches.notes(), f"Wrote {output}."]))
 
 
 @app.command()

@@ -174,6 +174,21 @@ class Mitigate(Section):
     terms: Texts = []
 
 
+class Monotone(Section):
+    increasing: Texts = []
+    decreasing: Texts = []
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if both := sorted(set(self.increasing) & set(self.decreasing)):
+            raise ValueError(f"{both[0]!r} cannot be both increasing and decreasing.")
+        return self
+
+    @property
+    def directions(self) -> dict[str, int]:
+        return dict.fromkeys(self.increasing, 1) | dict.fromkeys(self.decreasing, -1)
+
+
 class Train(Section):
     model: Annotated[Texts, Field(min_length=1)] = ["auto"]
     params: dict[str, Any] = {}
@@ -185,6 +200,7 @@ class Train(Section):
     effort: Literal["fast", "thorough"] = "fast"
     decision: Decision = Field(default_factory=Decision)
     interval: Share = 0.9
+    monotone: Monotone = Field(default_factory=Monotone)
     mitigate: Mitigate = Field(default_factory=Mitigate)
 
 

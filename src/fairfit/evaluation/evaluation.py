@@ -1,6 +1,7 @@
 """Scoring a model on the test rows, beside its training rows and a baseline."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,10 @@ from fairfit.evaluation.ablation import Ablation, Ablations
 from fairfit.evaluation.baselines import Guess, baseline, flagging
 from fairfit.evaluation.calibration import Decile, deciles
 from fairfit.evaluation.classification import ClassificationDetails, classification_details
+from fairfit.evaluation.effects import Effect, effects
 from fairfit.evaluation.harder_splits import HarderScore, HarderSplits
 from fairfit.evaluation.importance import permutation_importance
+from fairfit.evaluation.outcome_tables import HeldOut
 from fairfit.evaluation.regression import Coverage, RegressionDetails, coverage, regression_details
 from fairfit.evaluation.simple_rules import RuleScore, best_rule
 from fairfit.evaluation.thresholds import AtThreshold, threshold_table
@@ -69,6 +72,7 @@ class Evaluation:
     thresholds: list[AtThreshold]
     coverage: Coverage | None
     explanation: Explanation
+    effects: list[Effect]
     details: RegressionDetails | ClassificationDetails
 
     @property
@@ -80,14 +84,6 @@ def _important(importance: dict[str, float]) -> list[str]:
     return [name for name, rise in importance.items() if rise > 0]
 
 
-@dataclass(frozen=True)
-class HeldOut:
-    """Predictions for training rows, from the folds that did not learn from them."""
-
-    rows: Array
-    outcomes: Outcomes
-
-
 def evaluate_model(
     predictor: Predictor, train: pd.DataFrame, held_out: HeldOut, test: pd.DataFrame, params: Params
 ) -> tuple[Outcomes, Evaluation]:
@@ -97,16 +93,17 @@ def evaluate_model(
     # AUC, for one, has no value where the test rows have one class.
     metric = predictor.headline if predictor.headline.name in scores else task.default_metric
     naive, guess = baseline(plan, train, test, metric, outcomes)
-    sums = by_period = bootstrap(groups, outcomes.sample_weight)
+    sums = bootstrap(groups, outcomes.sample_weight)
+    resamplings = [sums]
     if (periods := _periods(test, params.split)) is not None:
         again = estimates(metrics, outcomes, periods)
         scores = {name: spanning(own, again[name]) for name, own in scores.items()}
         if len(np.unique(periods)) >= 2 * _MIN_PERIODS:
-            by_period = bootstrap(periods, outcomes.sample_weight)
+            resamplings.append(bootstrap(periods, outcomes.sample_weight))
 
     def verdict_against(rival: Outcomes) -> Verdict | None:
-        found = (paired_difference(metric, rival, outcomes, each) for each in (sums, by_period))
-        verdict = verdict_on(metric, spanning(*found))
+        found = (paired_difference(metric, rival, outcomes, each) for each in resamplings)
+        verdict = verdict_on(metric, reduce(spanning, found))
         return _tempered(verdict, scores, sums.n_groups) if task.can_judge(outcomes) else None
 
     verdict, tuning = verdict_against(naive), task.tuning_metric(metric)
@@ -149,6 +146,7 @@ def evaluate_model(
         else [],
         coverage=coverage(predictor.intervals, test, outcomes) if predictor.intervals else None,
         explanation=predictor.ensemble.explain(task),
+        effects=effects(predictor, train, main),
         details=classification_details(outcomes, task)
         if isinstance(task, Classification)
         else regression_details(outcomes, params.task.tolerance),

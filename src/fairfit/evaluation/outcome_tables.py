@@ -1,9 +1,24 @@
 """Outcomes as the tables of predictions that pass between stages."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.metrics.metric import Outcomes
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Predictions for some rows of a table, from models that did not learn from them."""
+
+    rows: Array
+    outcomes: Outcomes
+
+    @classmethod
+    def from_table(cls, table: pd.DataFrame) -> Self:
+        return cls(table["row"].to_numpy(), outcomes_from_table(table))
 
 
 def outcomes_to_table(outcomes: Outcomes, rows: Array) -> pd.DataFrame:

@@ -23,6 +23,10 @@ class Encoder(ABC):
     def transform(self, matrix: FeatureMatrix) -> Any:
         """Return this encoder's columns, dense or sparse."""
 
+    def rising_with(self) -> list[int]:
+        """Return the numeric column that each of its columns rises with, if they do."""
+        return []
+
     @abstractmethod
     def feature_names(self, vectorizer: Vectorizer) -> list[str]: ...
 

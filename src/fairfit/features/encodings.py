@@ -38,6 +38,7 @@ class Encoded:
     encoders: list[Encoder]
     x: Any
     categorical: list[int]  # the columns of x that hold codes
+    monotone: dict[int, int]  # the direction of each column of x that must have one
 
 
 def _with_more_levels(data: TrainingData, n_levels: int) -> list[int]:
@@ -108,4 +109,10 @@ def fit_encoding(name: str, data: TrainingData) -> Encoded:
         encoders,
         encode(encoders, data.matrix, encoding.dtype, cross_fitted),
         [start for start, each in zip(starts, encoders, strict=False) if each.is_categorical],
+        {
+            start + offset: data.monotone[source]
+            for start, each in zip(starts, encoders, strict=False)
+            for offset, source in enumerate(each.rising_with())
+            if source in data.monotone
+        },
     )

@@ -68,6 +68,9 @@ class Scaler(Encoder):
         scaled /= self.scale
         return scaled
 
+    def rising_with(self) -> list[int]:
+        return list(range(len(self.fill)))
+
     def feature_names(self, vectorizer: Vectorizer) -> list[str]:
         return vectorizer.number_names
 
@@ -125,6 +128,9 @@ class Splines(Encoder):
         along = (_imputed(matrix.numbers, self.fill)[:, self.columns] - self.start) / self.width
         values: Array = (np.clip(along, 0, 1, out=along) - self.centre) * self.height
         return values
+
+    def rising_with(self) -> list[int]:
+        return list(self.columns)
 
     def feature_names(self, vectorizer: Vectorizer) -> list[str]:
         return [vectorizer.number_names[column] for column in self.columns]

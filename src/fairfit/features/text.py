@@ -71,6 +71,10 @@ def _document_frequencies(documents: list[list[str]]) -> dict[str, int]:
     return {ngram: frequencies[column] for ngram, column in vectorizer.vocabulary_.items()}
 
 
+def tokens(text: str) -> list[str]:
+    return _tokenize([text], [])[0]
+
+
 def _tokenize(texts: Iterable[str], masked: list[str]) -> list[list[str]]:
     lowered = (text.lower().replace("\u2019", "'") for text in texts)
     if masked:

@@ -1,6 +1,6 @@
 """The rows that encoders and estimators are fitted on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from fairfit.arrays import Array, ratio
@@ -18,6 +18,7 @@ class TrainingData:
     task: Task
     vectorizer: Vectorizer
     seed: int
+    monotone: dict[int, int] = field(default_factory=dict)  # directions, by numeric column
 
     def __len__(self) -> int:
         return len(self.y)

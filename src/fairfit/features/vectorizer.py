@@ -5,7 +5,7 @@ the encoders inside each fold.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -128,11 +128,19 @@ class Vectorizer:
 
 
 def fit_vectorizer(
-    table: pd.DataFrame, plan: Plan, engineered: bool, masked: list[str]
+    table: pd.DataFrame,
+    plan: Plan,
+    engineered: bool,
+    masked: list[str],
+    plain: Collection[str] = (),
 ) -> Vectorizer:
-    """`engineered` adds features that help accuracy and that nobody would want to read."""
+    """`engineered` adds features that help accuracy and that nobody would want to read.
+
+    None is made from the `plain` columns.
+    """
     orders = {n: c.order for n, c in plan.columns.items() if c.order and n in plan.features}
     levels = {n: _levels(table[n]) for n in plan.features_of_kind("category") if n not in orders}
+    numbers = [name for name in plan.features_of_kind("number") if name not in plain]
     vectorizer = Vectorizer(
         plan.features,
         levels,
@@ -140,7 +148,7 @@ def fit_vectorizer(
         {n: fit_vocabulary(table[n], engineered, masked) for n in plan.features_of_kind("text")},
         number_names=[],
         quantities=[name for name in levels if engineered and _holds_quantities(table[name])],
-        coordinates=_coordinates(table, plan.features_of_kind("number")) if engineered else [],
+        coordinates=coordinate_pairs(table, numbers) if engineered else [],
         combinations=[],
         exposure=Exposure(own, float(table[own].median())) if (own := plan.exposure) else None,
     )
@@ -148,7 +156,9 @@ def fit_vectorizer(
     return replace(
         vectorizer,
         number_names=[each.name for each in numeric],
-        combinations=list(_combinations(numeric, vectorizer.coordinates)) if engineered else [],
+        combinations=list(_combinations(numeric, vectorizer.coordinates, plain))
+        if engineered
+        else [],
     )
 
 
@@ -197,7 +207,9 @@ def _holds_quantities(values: pd.Series) -> bool:
     return bool(len(found) >= _MIN_QUANTITY_LEVELS and found.mean() > _MIN_QUANTITY_SHARE)
 
 
-def _coordinates(table: pd.DataFrame, numbers: list[str]) -> list[tuple[str, str]]:
+def coordinate_pairs(table: pd.DataFrame, numbers: list[str]) -> list[tuple[str, str]]:
+    """Return each latitude among these columns, with its longitude."""
+
     def named(words: set[str]) -> list[str]:
         return [
             name
@@ -210,11 +222,13 @@ def _coordinates(table: pd.DataFrame, numbers: list[str]) -> list[tuple[str, str
 
 
 def _combinations(
-    numeric: list[_Numeric], coordinates: list[tuple[str, str]]
+    numeric: list[_Numeric], coordinates: list[tuple[str, str]], plain: Collection[str]
 ) -> Iterator[Combination]:
     position = {each.source: index for index, each in enumerate(numeric) if each.source}
     pairs = [[position[name] for name in pair] for pair in coordinates]
-    for columns in (pairs + [[index] for index in position.values()])[:_MAX_COMBINATIONS]:
+    for columns in (pairs + [[i] for name, i in position.items() if name not in plain])[
+        :_MAX_COMBINATIONS
+    ]:
         values = np.column_stack([numeric[index].values for index in columns])
         hashes, counts = np.unique(_hashes(values), return_counts=True)
         repeated = counts >= _MIN_REPEATS

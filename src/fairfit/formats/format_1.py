@@ -52,9 +52,11 @@ def _predictor(old: Json) -> Json:
         "intervals": intervals,
         "adjustment": None,
         "bias_check": None,
+        "joint": None,
         "profiles": {name: _profile(name, old) for name in old["profiles"]},
         "pairs": _renamed(old["familiarity"]["pairs"], values="quantiles", scores="normal_scores"),
-        "performance": _renamed(old["record"], importance="ranked_inputs") | {"decision": decision},
+        "performance": _renamed(old["record"], importance="ranked_inputs")
+        | {"decision": decision, "importance": {}},
     }
 
 
@@ -91,6 +93,7 @@ def _profile(name: str, predictor: Json) -> Json:
 
 def _recipe(old: Json) -> Json:
     return _only(old, "seed", "masked", "reweight", "terms") | {
+        "monotone": {},
         "automatic": old["name"] == "auto",
         "n_rows": old["rows"],
         "candidates": list(map(_candidate, old["candidates"])),

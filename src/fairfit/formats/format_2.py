@@ -17,6 +17,9 @@ from fairfit.models.member import Member
 from fairfit.models.network import Network
 from fairfit.models.scikit_learn import SklearnEstimator
 from fairfit.models.trees import Trees
+from fairfit.predictor.joint import JointModel
+from fairfit.predictor.marginals import Marginal
+from fairfit.predictor.mixture import Mixture
 from fairfit.predictor.pairs import CorrelatedPairs
 from fairfit.predictor.predictor import Performance, Predictor
 from fairfit.preparation.plan import Plan
@@ -92,6 +95,24 @@ class StoredProfile(Stored, of=Profile):
     span: StoredSpan | None
     levels: list[str] | None
     last_day: float | None
+
+
+class StoredMarginal(Stored, of=Marginal):
+    kind: Kind
+    numbers: NpyEntry
+    levels: list[str]
+    shares: NpyEntry
+
+
+class StoredMixture(Stored, of=Mixture):
+    shares: NpyEntry
+    means: NpyEntry
+    factors: NpyEntry
+
+
+class StoredJoint(Stored, of=JointModel):
+    marginals: dict[str, StoredMarginal]
+    mixture: StoredMixture
 
 
 class StoredPairs(Stored, of=CorrelatedPairs):
@@ -285,6 +306,7 @@ class StoredRecipe(Stored, of=Recipe):
     terms: list[str]
     candidates: list[StoredCandidate]
     temperature: float
+    monotone: dict[str, int]
 
 
 class StoredEnsemble(Stored, of=Ensemble):
@@ -321,6 +343,7 @@ class StoredPerformance(Stored, of=Performance):
     decision: StoredDecision
     test: dict[str, float]
     ranked_inputs: list[str]
+    importance: dict[str, float]
 
 
 class StoredAdjustment(Stored, of=Adjustment):
@@ -340,4 +363,5 @@ class StoredPredictor(Stored, of=Predictor):
     pairs: StoredPairs
     performance: StoredPerformance
     adjustment: StoredAdjustment | None
+    joint: StoredJoint | None
     bias_check: BiasCheck | None  # as in params.yaml, which every later release reads too

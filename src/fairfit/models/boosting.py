@@ -85,7 +85,8 @@ class Boosting(Family):
         if self.early_stopping and problem.task.n_outputs > 1:
             settings["max_delta_step"] = _MAX_MULTICLASS_STEP
         given = {name: value for name, value in params.items() if value is not None}
-        return settings | {MAIN_NAMES[name]: given[name] for name in given if name in MAIN_NAMES}
+        settings |= {MAIN_NAMES[name]: given[name] for name in given if name in MAIN_NAMES}
+        return settings | ({"monotone_constraints": problem.directions} if problem.monotone else {})
 
     def _rounds(self, most: int, growth: float) -> list[int]:
         """Return the numbers of rounds at which to yield."""
@@ -105,7 +106,12 @@ def _sample_weight(problem: Problem, class_weight: Any) -> Array | None:
     return weights
 
 
-BOOSTING = Boosting("boosting", "native")
+BOOSTING = Boosting("boosting", "native", can_be_monotone=True)
 BOOSTING_PATH = Boosting(
-    "boosting_path", "native", early_stopping=True, keeps_sign=True, has_log_link=True
+    "boosting_path",
+    "native",
+    early_stopping=True,
+    keeps_sign=True,
+    has_log_link=True,
+    can_be_monotone=True,
 )

@@ -48,6 +48,7 @@ class Recipe:
     terms: list[str]
     candidates: list[Candidate] = field(default_factory=list)
     temperature: float = 1
+    monotone: dict[str, int] = field(default_factory=dict)  # each such column's direction
 
     @property
     def name(self) -> str:

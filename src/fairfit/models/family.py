@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,10 +33,15 @@ class Problem:
     x_validation: Any
     seed: int
     growth: float  # training rows, over those of the folds on which the path was judged
+    monotone: dict[int, int] = field(default_factory=dict)  # directions, by column of x
 
     @property
     def unequal_weights(self) -> Array | None:
         return self.sample_weight if np.ptp(self.sample_weight) else None
+
+    @property
+    def directions(self) -> list[int]:
+        return [self.monotone.get(column, 0) for column in range(self.x.shape[1])]
 
     def step(self, estimator: Estimator) -> Step:
         return Step(estimator, estimator.predict(self.x_validation))
@@ -50,6 +55,7 @@ class Family(ABC):
     keeps_sign: bool = False  # no negative predictions where no target is negative
     may_hold_rows: bool = False
     has_log_link: bool = False  # for counts and costs, it gives the log of the mean
+    can_be_monotone: bool = False
 
     @abstractmethod
     def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:

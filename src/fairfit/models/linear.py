@@ -78,12 +78,23 @@ class RidgePath(Family):
                 model = tweedie.set_params(alpha=penalty * _dispersion(problem) / len(problem.y))
             else:
                 model = Ridge(penalty)
-            model.fit(x, problem.y, sample_weight=problem.sample_weight)
-            yield problem.step(_as_network(model))
+            yield problem.step(_fit_monotone(model, x, problem))
 
     def explain(self, member: Member, vectorizer: Vectorizer, task: Task) -> Explanation | None:
         # The coefficients of splines would mean nothing to a reader.
         return Explanation(words=_word_weights(member, vectorizer, task))
+
+
+def _fit_monotone(model: Any, x: Any, problem: Problem) -> Network:
+    """Return the fit without the columns whose coefficients go the wrong way."""
+    is_used, used = np.ones(x.shape[1], bool), x
+    while True:
+        network = _as_network(model.fit(used, problem.y, sample_weight=problem.sample_weight))
+        network.weights[0][~is_used] = 0
+        if not (is_wrong := network.weights[0][:, 0] * problem.directions < 0).any():
+            return network
+        is_used &= ~is_wrong
+        used = x @ sparse.diags_array(is_used.astype(x.dtype))
 
 
 def _dispersion(problem: Problem) -> float:
@@ -165,5 +176,10 @@ RIDGE = Linear("ridge", regressor="sklearn.linear_model.Ridge", classifier=_LOGI
 LASSO = Lasso("lasso", regressor="sklearn.linear_model.Lasso", classifier=_LOGISTIC)
 LOGISTIC = Linear("logistic", classifier=_LOGISTIC)
 RIDGE_PATH = RidgePath(
-    "ridge_path", "additive", early_stopping=True, keeps_sign=True, has_log_link=True
+    "ridge_path",
+    "additive",
+    early_stopping=True,
+    keeps_sign=True,
+    has_log_link=True,
+    can_be_monotone=True,
 )

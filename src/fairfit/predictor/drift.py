@@ -18,13 +18,17 @@ class FileSummary:
         self._first_days = dict.fromkeys(self._last_days, np.inf)
 
     def add(self, inputs: pd.DataFrame, n_rows: int, n_warned: int) -> None:
-        """`inputs` holds those of the batch's rows that are cases."""
+        """`inputs` holds the columns that the file has, of the rows that are cases."""
         self.n_rows += n_rows
         self.n_warned += n_warned
         for name, profile in self._profiles.items():
-            self._histograms[name] = self._histograms.get(name, 0) + profile.histogram(inputs[name])
+            if name in inputs:
+                self._histograms[name] = self._histograms.get(name, 0) + profile.histogram(
+                    inputs[name]
+                )
         for name, first in self._first_days.items():
-            self._first_days[name] = np.fmin.reduce(as_floats(inputs[name]), initial=first)
+            if name in inputs:
+                self._first_days[name] = np.fmin.reduce(as_floats(inputs[name]), initial=first)
 
     def drifted(self) -> list[str]:
         return drifted(self._profiles, self._histograms)

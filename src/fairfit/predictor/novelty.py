@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from fairfit.arrays import Array
 from fairfit.predictor.pairs import CorrelatedPairs
+from fairfit.predictor.partial import patterns
 from fairfit.tables.cells import Cells
 from fairfit.tables.labels import Spellings
 from fairfit.tables.parsing import BadCell
@@ -44,9 +46,11 @@ class UnusualPair(NamedTuple):
     values: dict[str, float]
 
 
-class UnexpectedMissing(NamedTuple):
+class UnknownInputs(NamedTuple):
     row: int
-    column: str
+    names: list[str]  # the most important first
+    is_allowed_for: bool  # or else they are taken as typical
+    column: None = None
 
 
 class NegativePrediction(NamedTuple):
@@ -55,13 +59,7 @@ class NegativePrediction(NamedTuple):
 
 
 RowWarning = (
-    OddRow
-    | BadCell
-    | OutOfRange
-    | UnseenLevel
-    | UnusualPair
-    | UnexpectedMissing
-    | NegativePrediction
+    OddRow | BadCell | OutOfRange | UnseenLevel | UnusualPair | UnknownInputs | NegativePrediction
 )
 
 
@@ -100,6 +98,14 @@ def novelties(
     for row, names in pairs.outliers(numbers):
         if row not in outside:
             yield UnusualPair(row, names[0], {name: numbers[name][row] for name in names})
-    for name in (name for name, profile in profiles.items() if not profile.has_missing):
-        for row in table[name].array.isna().nonzero()[0].tolist():
-            yield UnexpectedMissing(row, name)
+
+
+def unknown_inputs(
+    unknown: Array, names: list[str], ranked: list[str], is_allowed_for: bool
+) -> Iterator[UnknownInputs]:
+    if not len(partly := np.flatnonzero(unknown.any(axis=1))):
+        return
+    for rows, known in patterns(unknown[partly], 1):
+        own = {name for name, is_known in zip(names, known, strict=True) if not is_known}
+        lacking = [name for name in ranked if name in own]
+        yield from (UnknownInputs(row, lacking, is_allowed_for) for row in partly[rows].tolist())

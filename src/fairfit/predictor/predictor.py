@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,28 @@ from fairfit.errors import UserError, some
 from fairfit.metrics.costs import cost_metric
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble
-from fairfit.predictor.novelty import NegativePrediction, OddRow, RowWarning, novelties, odd_rows
+from fairfit.predictor.joint import JointModel, fit_joint, typical_joint
+from fairfit.predictor.novelty import (
+    NegativePrediction,
+    OddRow,
+    RowWarning,
+    novelties,
+    odd_rows,
+    unknown_inputs,
+)
 from fairfit.predictor.pairs import CorrelatedPairs, fit_pairs
+from fairfit.predictor.partial import (
+    BATCH_CELLS,
+    N_DRAWS,
+    completions,
+    mixture_interval,
+    patterns,
+    unknown_cells,
+)
 from fairfit.preparation.plan import Plan, with_derived
 from fairfit.selection.adjustment import Adjustment
 from fairfit.selection.conformal import PredictionIntervals
-from fairfit.tables.cells import Cells
+from fairfit.tables.cells import Cells, with_columns
 from fairfit.tables.conventions import Conventions
 from fairfit.tables.parsing import parse_cells
 from fairfit.tables.profiles import Columns, Profile, as_floats, profile
@@ -27,7 +44,6 @@ from fairfit.tables.schema import Column
 from fairfit.tasks.regression import without_noise
 from fairfit.tasks.task import Task
 
-_BATCH_CELLS = 2_000_000
 _PAIR_ROWS = 50_000
 _PAIR_COLUMNS = 200
 
@@ -40,17 +56,29 @@ class Performance:
     decision: Decision = field(default_factory=Decision)
     test: dict[str, float] = field(default_factory=dict)
     ranked_inputs: list[str] = field(default_factory=list)  # the most important first
+    importance: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Predictions:
     ids: pd.Series | None
     inputs: pd.DataFrame  # typed
+    unknown: Array  # by row and input
     columns: dict[str, Any]
     warnings: list[RowWarning]
 
+    @property
+    def empty_rows(self) -> list[int]:
+        """The rows that get no prediction."""
+        return self.rows_of_role(Role.BLANK, Role.HEADER, Role.MALFORMED)
+
     def rows_of_role(self, *roles: Role) -> list[int]:
         return [w.row for w in self.warnings if isinstance(w, OddRow) and w.role in roles]
+
+
+class Expected(NamedTuple):
+    y_score: Array
+    bounds: list[Array]  # the lower and the upper, where they are asked for and there are any
 
 
 @dataclass(frozen=True)
@@ -64,6 +92,7 @@ class Predictor:
     performance: Performance
     adjustment: Adjustment | None = None
     bias_check: BiasCheck | None = None  # as in training
+    joint: JointModel | None = None  # files of format 1 have none
 
     @property
     def task(self) -> Task:
@@ -86,28 +115,66 @@ class Predictor:
     def input_columns(self) -> dict[str, Column]:
         return {name: self.plan.columns[name] for name in self.plan.inputs}
 
-    def predict(self, cells: Cells, conventions: Conventions) -> Predictions:
+    @property
+    def ranked_inputs(self) -> list[str]:
+        return self.performance.ranked_inputs or self.plan.inputs
+
+    @cached_property
+    def joint_or_typical(self) -> JointModel:
+        kinds = {name: each.kind for name, each in self.profiles.items()}
+        return self.joint or typical_joint(self.typical(1), kinds)
+
+    def predict(self, cells: Cells, conventions: Conventions, partial: bool = False) -> Predictions:
         """Return a prediction for every row. `conventions` knows the source's earlier batches."""
         plan, parsing = self.plan, self.input_columns
-        if absent := [repr(name) for name in plan.inputs if name not in cells.frame]:
-            raise UserError(f"The model needs {some(absent, 10)}, which the table lacks.")
-        inputs, bad_cells = parse_cells(cells, parsing, conventions.formats(cells, parsing))
+        absent = [name for name in plan.inputs if name not in cells.frame]
+        if absent and (not partial or absent == plan.inputs):
+            lacking = some([repr(name) for name in self.ranked_inputs if name in absent], 10)
+            advice = " To take them as unknown, use `partial` (--partial)." * (
+                absent != plan.inputs
+            )
+            raise UserError(f"The model needs {lacking}, which the table lacks.{advice}")
+        whole = cells.with_frame(with_columns(cells.frame, dict.fromkeys(absent, "")))
+        inputs, bad_cells = parse_cells(whole, parsing, conventions.formats(whole, parsing))
         rows = self.typical(1) if inputs.empty else inputs  # libraries refuse to predict for none
-        table = dict(with_derived(rows, plan.derive).items())
-        y_score = self._scores(table)
+        table = dict(rows.items())
+        unknown = unknown_cells(table, self.profiles, absent if partial else None)
+        y_score, bounds = self.expected(rows, unknown, with_intervals=True)
         target_kind = plan.columns[plan.target].kind
         columns = self.task.prediction_columns(y_score, self.threshold, target_kind)
-        odd = odd_rows(cells, inputs, parsing, self.ensemble.vectorizer.levels)
+        columns |= zip(("lower", "upper"), map(without_noise, bounds), strict=False)
+        given = {name: each for name, each in parsing.items() if name not in absent}
+        odd = odd_rows(cells, inputs[list(given)], given, self.ensemble.vectorizer.levels)
         warnings = [*odd, *bad_cells, *novelties(table, self.profiles, self.pairs)]
-        if self.intervals:
-            bounds = self.intervals.around(y_score, table)
-            columns["lower"], columns["upper"] = map(without_noise, bounds)
-            if self.intervals.floor is not None:
-                below = np.flatnonzero(y_score < self.intervals.floor).tolist()
-                warnings += [NegativePrediction(row, plan.target) for row in below]
+        warnings += unknown_inputs(unknown, plan.inputs, self.ranked_inputs, bool(self.joint))
+        if self.intervals and self.intervals.floor is not None:
+            below = np.flatnonzero(y_score < self.intervals.floor).tolist()
+            warnings += [NegativePrediction(row, plan.target) for row in below]
         if inputs.empty:
             columns, warnings = {name: each[:0] for name, each in columns.items()}, []
-        return Predictions(cells.frame.get(plan.id), inputs, columns, warnings)
+        ids = cells.frame.get(plan.id)
+        return Predictions(ids, inputs, unknown[: len(inputs)], columns, warnings)
+
+    def expected(
+        self, table: pd.DataFrame, unknown: Array, with_intervals: bool = False
+    ) -> Expected:
+        """Return the scores of typed rows, averaged over what their unknown inputs could be."""
+        intervals = self.intervals if with_intervals else None
+
+        def as_given(rows: pd.DataFrame) -> list[Array]:
+            columns = dict(with_derived(rows, self.plan.derive).items())
+            y_score = self._scores(columns)
+            return [y_score, *(intervals.around(y_score, columns) if intervals else ())]
+
+        found, partly = as_given(table), np.flatnonzero(unknown.any(axis=1))
+        for rows, known in patterns(unknown[partly], N_DRAWS * unknown.shape[1]):
+            inputs = table.iloc[partly[rows]][self.plan.inputs]
+            drawn = as_given(completions(self.joint_or_typical, inputs, known))
+            y_score, *ends = (each.reshape(N_DRAWS, len(rows), *each.shape[1:]) for each in drawn)
+            ends = mixture_interval(y_score, ends, intervals.level) if intervals else []
+            for whole, own in zip(found, [y_score.mean(axis=0), *ends], strict=True):
+                whole[partly[rows]] = own
+        return Expected(found[0], found[1:])
 
     def scores(self, table: pd.DataFrame) -> Array:
         """Return `y_score` for a table whose inputs are already typed."""
@@ -119,13 +186,14 @@ class Predictor:
 
     def outcomes(self, table: pd.DataFrame) -> Outcomes:
         y_true, sample_weight = self.plan.y(table), self.plan.sample_weight(table)
-        return self.task.outcomes(y_true, self.scores(table), sample_weight, self.threshold)
+        y_score = self.expected(table, unknown_cells(table, self.profiles)).y_score
+        return self.task.outcomes(y_true, y_score, sample_weight, self.threshold)
 
     def perturbed_scores(
         self, table: pd.DataFrame, changes: Sequence[Mapping[str, Any]]
     ) -> Iterator[Array]:
         """Yield the table's scores under each change of some columns. They are scored in bulk."""
-        n_rows, size = len(table), max(_BATCH_CELLS // max(table.size, 1), 1)
+        n_rows, size = len(table), max(BATCH_CELLS // max(table.size, 1), 1)
         for start in range(0, len(changes), size):
             batch = changes[start : start + size]
             repeated = np.tile(np.arange(n_rows), len(batch))
@@ -160,4 +228,10 @@ def build_predictor(
     numbers = [name for name, each in profiles.items() if each.span][:_PAIR_COLUMNS]
     rows = sample_rows(len(table), _PAIR_ROWS)
     pairs = fit_pairs({name: as_floats(table[name])[rows] for name in numbers})
-    return Predictor(plan, ensemble, threshold, intervals, profiles, pairs, performance)
+    kinds = {name: each.kind for name, each in profiles.items()}
+    joint = fit_joint(
+        table, kinds, plan.task.target_columns(plan.y(table)), performance.ranked_inputs
+    )
+    return Predictor(
+        plan, ensemble, threshold, intervals, profiles, pairs, performance, joint=joint
+    )

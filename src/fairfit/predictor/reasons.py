@@ -1,22 +1,27 @@
-"""What a prediction owes to each column: how it moves when that column alone is made typical."""
+"""The few inputs, and the words of a text, that a prediction owes the most to."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from fairfit.arrays import Array
+from fairfit.features.text import tokens
 from fairfit.predictor.predictor import Predictor
+from fairfit.predictor.shapley import contributions
+from fairfit.tables.cells import with_columns
 
 _SHOWN = 3
-_MAX_COLUMNS = 100
+_MAX_WORDS = 300  # distinct ones, in one text
 _MIN_PROBABILITY_EFFECT = 0.0005
-_MIN_RELATIVE_EFFECT = 1e-9
+_MIN_RELATIVE_EFFECT = 1e-6
 
 
 class Reason(NamedTuple):
     column: str
     value: Any
     effect: float
+    is_word: bool = False
 
 
 class Reasons(NamedTuple):
@@ -24,24 +29,41 @@ class Reasons(NamedTuple):
     down: list[Reason]
 
 
-def reasons_for(predictor: Predictor, table: pd.DataFrame) -> list[Reasons]:
-    """Return, for each row of typed inputs, the columns that move its prediction the most."""
-    if table.empty:
-        return []
-    task, typical, y_score = predictor.task, predictor.typical(1), predictor.scores(table)
-    names = (predictor.performance.ranked_inputs or list(table))[:_MAX_COLUMNS]
-    y_pred = task.decide(y_score, predictor.threshold)
-    own = task.explained_score(y_score, y_pred)
-    perturbed = predictor.perturbed_scores(table, [{n: typical[n].iloc[0]} for n in names])
-    effects = np.column_stack([own - task.explained_score(each, y_pred) for each in perturbed])
-    values = table[names].to_numpy(object)
-    least = (
-        _MIN_PROBABILITY_EFFECT if task.is_classifier else _MIN_RELATIVE_EFFECT * np.abs(own).max()
-    )
+def reasons_for(predictor: Predictor, table: pd.DataFrame, unknown: Array) -> list[Reasons]:
+    """Return, for each row of typed inputs, what moves its prediction the most each way."""
+    base, effects = contributions(predictor, table, unknown)
+    texts = [name for name, each in predictor.profiles.items() if each.kind == "text"]
+    found = []
+    for row, values in enumerate(table.to_numpy(object)):
+        reasons = []
+        for name, value, effect in zip(table.columns, values, effects[row], strict=True):
+            is_text = name in texts and isinstance(value, str)
+            words = _words(predictor, table.iloc[[row]], name) if is_text else []
+            reasons += words or [Reason(name, value, effect)]
+        least = _MIN_RELATIVE_EFFECT * abs(base[row])
+        least = _MIN_PROBABILITY_EFFECT if predictor.task.is_classifier else least
+        ranked = sorted(reasons, key=lambda each: -abs(each.effect))
+        up, down = ([r for r in ranked if sign * r.effect > least][:_SHOWN] for sign in (1, -1))
+        found.append(Reasons(up, down))
+    return found
 
-    def strongest(row: int, sign: int) -> list[Reason]:
-        order = np.argsort(-sign * effects[row], kind="stable")[:_SHOWN]
-        shown = [column for column in order if sign * effects[row, column] > least]
-        return [Reason(names[each], values[row, each], effects[row, each]) for each in shown]
 
-    return [Reasons(strongest(row, 1), strongest(row, -1)) for row in range(len(table))]
+def _words(predictor: Predictor, row: pd.DataFrame, name: str) -> list[Reason]:
+    """Return the effect of each word: what the text's score loses without it.
+
+    Probabilities are compared as odds, or a text with several telling words would owe to none.
+    """
+    task, words = predictor.task, tokens(row[name].iloc[0])
+    distinct = list(dict.fromkeys(words))[:_MAX_WORDS]
+    texts = [" ".join(word for word in words if word != each) for each in ["", *distinct]]
+    repeated = row.iloc[np.zeros(len(texts) + 1, int)].reset_index(drop=True)
+    y_score = predictor.scores(with_columns(repeated, {name: pd.array([None, *texts], "str")}))
+    y_pred = task.decide(y_score[1:2], predictor.threshold).repeat(len(y_score))
+    scores = task.explained_score(y_score, y_pred)
+    scale, slope = scores, 1.0
+    if task.is_classifier:
+        scale = np.log(scores + 1e-9) - np.log(1 - scores + 1e-9)
+        rise = scale[1] - scale[0]  # from no text to this one
+        slope = (scores[1] - scores[0]) / rise if rise else scores[1] * (1 - scores[1])
+    effects = slope * (scale[1] - scale[2:])
+    return [Reason(name, *each, is_word=True) for each in zip(distinct, effects, strict=True)]

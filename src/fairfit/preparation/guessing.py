@@ -60,7 +60,7 @@ def guess_settings(typed: TypedTable, given: Params) -> Guesses:
     params = _allowing_for(_with_real_names(given, list(table)), typed)
     target = params.task.target
     require_columns([target], table.columns, "task.target")
-    _require_usable_target(params, typed)
+    require_usable_target(params, typed)
     if markers := _missing_markers(table[target]):
         columns = {**columns, target: columns[target].model_copy(update={"missing": markers})}
         table = with_columns(table, {target: table[target].mask(table[target].isin(markers))})
@@ -96,7 +96,7 @@ def guess_settings(typed: TypedTable, given: Params) -> Guesses:
     )
 
 
-def _require_usable_target(params: Params, typed: TypedTable) -> None:
+def require_usable_target(params: Params, typed: TypedTable) -> None:
     target = params.task.target
     if (kind := typed.columns[target].kind) in ("date", "text"):
         raise UserError(f"The target {target!r} holds {kind}s. It must hold numbers or classes.")

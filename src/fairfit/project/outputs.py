@@ -1,16 +1,15 @@
-"""Where `fairfit predict` may write."""
+"""Where a command may write."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from fairfit.config.params import load_params
 from fairfit.errors import UserError
-from fairfit.tables.writing import PARQUET_SUFFIXES
 
 
-def require_writable(output: Path, inputs: list[Path]) -> None:
-    if output.suffix.lower() not in (".csv", *PARQUET_SUFFIXES):
-        raise UserError(f"The output must be a .csv or .parquet file, not {output}.")
+def require_writable(output: Path, suffixes: list[str], inputs: list[Path]) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise UserError(f"The output must be a {' or '.join(suffixes[:2])} file, not {output}.")
     kept = [*inputs, *_training_data()]
     if any(output.resolve().is_relative_to(each.resolve()) for each in kept):
         raise UserError(

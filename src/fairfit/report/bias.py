@@ -135,6 +135,22 @@ def describe_finding(finding: Finding) -> str:
             )
 
 
+def interval(finding: Finding) -> str:
+    """Return the interval and the limit, in the unit of the finding's own sentence."""
+    evidence, values = finding.evidence, (finding.low, finding.high, finding.limit)
+    match evidence:
+        case ProbeAnswer():
+            return ""
+        case IdentitySwap(label=label) if label:
+            return "{:.1f} to {:.1f} times the odds; limit {:.2g}".format(*map(math.exp, values))
+        case GroupGap(is_rate=True) | Counterfactual(flipped_share=float()):
+            unit = " points"
+        case _:
+            unit = "%"
+    low, high, limit = (100 * each for each in values)
+    return f"{low:.1f} to {high:.1f}{unit}; limit {limit:.3g}{unit}"
+
+
 def _conditions(conditions: Iterable[Condition]) -> str:
     def words(condition: Condition) -> str:
         match condition.relation, condition.value:

@@ -1,20 +1,23 @@
 """Where the marks of a chart go. The templates draw them as SVG, so text stays text."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from fairfit.arrays import Array
+from fairfit.wording import count, figure
 
 LEFT, RIGHT, TOP, BOTTOM = 58, 404, 10, 220
 
 
 class Series(NamedTuple):
     name: str
-    style: Literal["line", "dots", "marked", "columns", "guide"]
+    style: Literal[
+        "line", "dots", "marked", "columns", "guide", "frame"
+    ]  # a frame only sets the ends
     x: Any
     y: Any
 
@@ -27,11 +30,18 @@ class Chart:
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
     series: list[Series]  # in the picture's coordinates
+    note: str = ""  # on what it leaves out
     frame: tuple[int, int, int, int] = (LEFT, RIGHT, TOP, BOTTOM)
 
 
 def chart(
-    title: str, x_label: str, y_label: str, series: list[Series], x_names: Sequence[str] = ()
+    title: str,
+    x_label: str,
+    y_label: str,
+    series: list[Series],
+    x_names: Sequence[str] = (),
+    note: str = "",
+    x_format: Callable[[float], str] | None = None,
 ) -> Chart:
     """Return the chart. With `x_names`, x counts from 0 along those names."""
     xs, ys = (np.concatenate([np.asarray(each[axis], float) for each in series]) for axis in (2, 3))
@@ -40,7 +50,7 @@ def chart(
         xs, ys = np.append(xs, [xs.min() - half, xs.max() + half]), np.append(ys, 0)
     across, up = (
         _ticks(np.append(xs, [-0.4, len(x_names) - 0.6]) if x_names else xs, snap=False),
-        _ticks(ys, snap=True),
+        _ticks(ys, snap=series[0].style != "frame"),
     )
 
     def x_at(values: Any) -> Any:
@@ -54,19 +64,36 @@ def chart(
         title,
         x_label,
         y_label,
-        [(float(x_at(at)), text) for at, text in named or [(at, _short(at)) for at in across[1]]],
+        [
+            (float(x_at(at)), text)
+            for at, text in named
+            or [(at, (x_format or _short)(at)) for at in across[1][:: 1 + bool(x_format)]]
+        ],
         [(float(y_at(at)), _short(at)) for at in up[1]],
         [each._replace(x=x_at(each.x).tolist(), y=y_at(each.y).tolist()) for each in series],
+        note,
     )
 
 
 def histogram(title: str, x_label: str, values: Array) -> Chart:
-    """Return a histogram in which the outer half percent at each end joins the end bins."""
-    low, high = np.quantile(values, [0.005, 0.995])
-    counts, edges = np.histogram(values.clip(low, high), int(np.clip(len(values) ** 0.5, 5, 30)))
-    return chart(
-        title, x_label, "rows", [Series("", "columns", (edges[:-1] + edges[1:]) / 2, counts)]
+    """Return a histogram that counts in words the outer half percent at each end."""
+    low, high = (
+        np.quantile(values, 0.005, method="lower"),
+        np.quantile(values, 0.995, method="higher"),
     )
+    n_bins = int(np.clip(len(values) ** 0.5, 5, 30))
+    counts, edges = np.histogram(values[(values >= low) & (values <= high)], n_bins)
+    tails = [
+        f"{count(len(tail))} {way} to {figure(end)}"
+        for tail, way, end in (
+            (values[values < low], "down", values.min()),
+            (values[values > high], "up", values.max()),
+        )
+        if len(tail)
+    ]
+    columns = Series("", "columns", (edges[:-1] + edges[1:]) / 2, counts)
+    note = f"Off the chart: {' and '.join(tails)}." * bool(tails)
+    return chart(title, x_label, "rows", [columns], note=note)
 
 
 def _ticks(values: Array, snap: bool) -> tuple[tuple[float, float], list[float]]:

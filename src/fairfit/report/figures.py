@@ -7,18 +7,18 @@ import numpy as np
 from fairfit.arrays import sample_rows
 from fairfit.bias.checking import BiasResult
 from fairfit.evaluation.classification import ClassificationDetails
-from fairfit.evaluation.description import mean_by_bin, mean_by_level
+from fairfit.evaluation.effects import Effect
 from fairfit.metrics import METRICS
 from fairfit.metrics.metric import Outcomes
 from fairfit.models.explanations import WordWeights
 from fairfit.report.charts import Bar, Chart, Series, bars, chart, histogram
 from fairfit.report.results import RunResults
 from fairfit.report.training_results import TrainResult
+from fairfit.selection.leaderboard import LeaderboardRow
 from fairfit.tables.profiles import as_day
-from fairfit.wording import cell
 
 _DOTS = 1200
-_DESCRIBED_ROWS = 100_000
+_COLOURS = 6
 _SHOWN_CLASSES = 12
 _MIN_NONZERO_SHARE = 0.5  # for errors in percent to mean something
 
@@ -36,7 +36,8 @@ def _regression_charts(outcomes: Outcomes, target: str) -> Iterator[Chart]:
     )
     ends = [min(dots.y_true.min(), dots.y_pred.min()), max(dots.y_true.max(), dots.y_pred.max())]
     scatter = [Series("", "guide", ends, ends), Series("", "dots", dots.y_true, dots.y_pred)]
-    yield chart("Predicted against actual", f"actual {target}", "predicted", scatter)
+    note = f"A sample of {len(dots):,} rows." * (len(dots) < len(outcomes))
+    yield chart("Predicted against actual", f"actual {target}", "predicted", scatter, note=note)
     yield histogram("Errors", "predicted minus actual", errors)
     if (nonzero := outcomes.y_true != 0).mean() > _MIN_NONZERO_SHARE:
         shares = 100 * errors[nonzero] / np.abs(outcomes.y_true[nonzero])
@@ -50,9 +51,12 @@ def _classification_charts(run: RunResults, details: ClassificationDetails) -> I
         Series(label, "line", [0, *each.false_positive_rate], [0, *each.recall])
         for label, each in curves.items()
     ]
-    yield chart("ROC curve", "false positive rate", "recall", [diagonal, *roc])
+    n_classes, note = len(details.per_class), ""
+    if n_classes > max(len(curves), 2):
+        note = f"For the {len(curves)} commonest of {n_classes} classes."
+    yield chart("ROC curve", "false positive rate", "recall", [diagonal, *roc], note=note)
     precision = [Series(label, "line", c.recall, c.precision) for label, c in curves.items()]
-    yield chart("Precision against recall", "recall", "precision", [floor, *precision])
+    yield chart("Precision against recall", "recall", "precision", [floor, *precision], note=note)
 
     if not (deciles := run.evaluation.deciles):
         return
@@ -69,20 +73,35 @@ def _classification_charts(run: RunResults, details: ClassificationDetails) -> I
 
 
 def validation_curves(trained: TrainResult) -> Iterator[Chart]:
-    """Yield the training and validation scores along each family's search."""
+    """Yield the scores along the param with the most values, with a line for each of the others."""
     scored = [r for r in trained.leaderboard if r.grid_point and np.isfinite(r.cv + r.train)]
     for family in dict.fromkeys(row.family for row in scored):
-        if len(rows := [row for row in scored if row.family == family]) > 1:
-            yield chart(
-                f"Validation curve of {family}",
-                ", ".join(rows[0].grid_point),
-                METRICS[trained.metric].label,
-                [
-                    Series("validation", "marked", range(len(rows)), [row.cv for row in rows]),
-                    Series("training", "marked", range(len(rows)), [row.train for row in rows]),
-                ],
-                [", ".join(map(str, row.grid_point.values())) for row in rows],
+        rows = [row for row in scored if row.family == family]
+        values = {
+            name: list(dict.fromkeys(str(row.grid_point[name]) for row in rows))
+            for name in rows[0].grid_point
+        }
+        along = max(values, key=lambda name: len(values[name]))
+        lines: dict[str, list[LeaderboardRow]] = {}
+        for row in rows:
+            others = (f"{n}={v}" for n, v in row.grid_point.items() if n != along and values[n][1:])
+            lines.setdefault(", ".join(others), []).append(row)
+        best = sorted(lines, key=lambda name: min(map(trained.ranking.index, lines[name])))
+        series = [
+            Series(
+                name or "validation",
+                "marked",
+                [values[along].index(str(row.grid_point[along])) for row in lines[name]],
+                [row.cv for row in lines[name]],
             )
+            for name in best[:_COLOURS]
+        ]
+        if len(lines) == 1:
+            series.append(series[0]._replace(name="training", y=[row.train for row in rows]))
+        note = f"The best {_COLOURS} of {len(lines)} lines." * (len(lines) > _COLOURS)
+        title, label = f"Validation curve of {family}", METRICS[trained.metric].label
+        if len(rows) > 1:
+            yield chart(title, along, label, series, values[along], note)
 
 
 def word_bars(words: WordWeights) -> list[Bar]:
@@ -98,32 +117,36 @@ def identity_bars(bias: BiasResult) -> dict[str, list[Bar]]:
     return {kind: bars(scores) for kind, scores in by_kind.items()}
 
 
-def target_histogram(run: RunResults) -> Chart:
-    target = run.plan.target
-    return histogram(f"{target} in the training rows", target, run.plan.y(run.training_rows))
+def confusion(details: ClassificationDetails) -> tuple[list[str], list[list[float]]]:
+    """Return the labels and the matrix. Where classes are many, the rarer ones count as one."""
+    labels, matrix = [each.label for each in details.per_class], np.array(details.confusion)
+    if len(labels) <= _SHOWN_CLASSES:
+        return labels, matrix.tolist()
+    shown = np.sort(np.argsort(-matrix.sum(axis=1), kind="stable")[: _SHOWN_CLASSES - 1])
+    pooling = np.eye(len(labels))[shown]
+    pooling = np.vstack([pooling, 1 - pooling.sum(axis=0)])
+    others = f"({len(labels) - len(shown)} others)"
+    return [*(labels[each] for each in shown), others], (pooling @ matrix @ pooling.T).tolist()
 
 
-def class_bars(run: RunResults) -> list[Bar]:
-    classes, y = run.plan.classes, run.plan.y(run.training_rows)
-    shares = zip(classes, (np.bincount(y, minlength=len(classes)) / len(y)).tolist(), strict=True)
-    return bars(sorted(shares, key=lambda pair: -pair[1])[:_SHOWN_CLASSES])
+def _effect_on(effect: Effect, run: RunResults) -> str:
+    return f"probability of {effect.label}" if effect.label else run.plan.target
 
 
-def target_by_feature(run: RunResults) -> Iterator[tuple[str, list[Bar]]]:
-    """Yield the mean target, or one class's share, along each of the most important columns."""
-    plan, table = run.plan, run.training_rows
-    table = table.iloc[sample_rows(len(table), _DESCRIBED_ROWS)]
-    y, what = plan.y(table), f"Mean {plan.target}"
-    if plan.task.is_classifier:
-        shown = 1 if plan.task.has_threshold else np.bincount(y).argmax()
-        y, what = y == shown, f"Share of {plan.classes[shown]!r}"
-    for name in run.evaluation.important_columns[:3]:
-        kind, means = plan.columns[name].kind, {}
-        if kind in ("category", "boolean"):
-            means = mean_by_level(y, table[name])
-        elif kind != "text":
-            for low, high, mean in mean_by_bin(y, table[name]):
-                ends = dict.fromkeys(map(as_day if kind == "date" else cell, (low, high)))
-                means[" to ".join(ends)] = mean
-        if means:
-            yield f"{what} by {name}", bars(means.items())
+def effect_curve(effect: Effect, run: RunResults) -> Chart:
+    curve, is_date = (
+        [Series("", "marked", effect.knots, effect.scores)],
+        run.plan.columns[effect.column].kind == "date",
+    )
+    y_label = _effect_on(effect, run)
+    return chart(effect.column, effect.column, y_label, curve, x_format=as_day if is_date else None)
+
+
+def effect_bars(effect: Effect, run: RunResults) -> tuple[str, list[Bar]]:
+    some = f", for its {len(effect.levels)} commonest of {effect.n_levels:,} levels"
+    title = f"{effect.column}: {_effect_on(effect, run)}" + some * (
+        len(effect.levels) < effect.n_levels
+    )
+    return title, bars(
+        sorted(zip(effect.levels, effect.scores, strict=True), key=lambda pair: -pair[1])
+    )

@@ -1,15 +1,27 @@
-"""The report and the model card."""
+"""The report, the model card and the page of `explore`."""
 
 import html
 
-from fairfit.evaluation.description import column_summaries
-from fairfit.report import bias, figures, mitigation, scores, summary
+from fairfit.exploration.exploring import Exploration
+from fairfit.report import bias, exploration, figures, mitigation, scores, summary
 from fairfit.report.charts import bars
+from fairfit.report.mistakes import mistake_tables
+from fairfit.report.reading import describe_note
 from fairfit.report.rendering import render
 from fairfit.report.results import RunResults
+from fairfit.tables.notes import Note
 
-# Each is a template in templates/sections. It gets the run, and the modules that put it in words.
-SECTIONS = ["overview", "scores", "selection", "explanation", "bias", "mitigation", "data"]
+# Each is a template in templates/sections, with its heading. One that renders nothing is left out.
+SECTIONS = {
+    "overview": "",
+    "scores": "Scores",
+    "selection": "How the model was chosen",
+    "explanation": "Why it predicts what it does",
+    "mistakes": "Where it is wrong",
+    "bias": "Bias",
+    "mitigation": "What the constraint gains and costs",
+    "data": "The data",
+}
 
 
 def _render(template: str, run: RunResults) -> str:
@@ -18,13 +30,27 @@ def _render(template: str, run: RunResults) -> str:
         template,
         run=run,
         sections=SECTIONS,
-        columns=column_summaries(run.training_rows, run.plan),
+        explored=run.explored,
         summary=summary,
         score_words=scores,
         bias_words=bias,
         mitigation_words=mitigation,
+        exploration_words=exploration,
+        mistake_tables=mistake_tables,
         figures=figures,
         bars=bars,
+    )
+
+
+def exploration_page(explored: Exploration, source: str, notes: list[Note]) -> str:
+    return render(
+        "fairfit.report",
+        "explore.html",
+        explored=explored,
+        source=summary.file_name(source),
+        notes=list(map(describe_note, notes)),
+        main=[],
+        exploration_words=exploration,
     )
 
 

@@ -15,13 +15,13 @@ from fairfit.predictor.novelty import (
     OddRow,
     OutOfRange,
     RowWarning,
-    UnexpectedMissing,
+    UnknownInputs,
     UnseenLevel,
     UnusualPair,
 )
 from fairfit.predictor.predictor import Predictor
 from fairfit.predictor.reasons import Reason
-from fairfit.tables.labels import as_label
+from fairfit.tables.labels import as_label, labels_of
 from fairfit.tables.parsing import BadCell
 from fairfit.tables.profiles import as_day
 from fairfit.tables.rows import Role
@@ -39,20 +39,19 @@ _MAX_VALUE_CHARACTERS = 40
 
 def warning_column(n_rows: int, warnings: Iterable[RowWarning]) -> Array:
     """Return all that is amiss in each row, as one short text. A cell gets one sentence."""
-    by_row: dict[int, dict[str, RowWarning]] = defaultdict(dict)
+    by_row: dict[int, dict[str | None, RowWarning]] = defaultdict(dict)
     for each in warnings:
         by_row[each.row].setdefault(each.column, each)
     texts = np.full(n_rows, "", object)
     for row, by_column in by_row.items():
         if isinstance(odd := by_column.get(""), OddRow) and odd.role != Role.TOTAL:
             by_column = {"": odd}  # its cells are beside the point
-        missing = [name for name, each in by_column.items() if isinstance(each, UnexpectedMissing)]
-        others = [name for name in by_column if name not in missing]
+        others = [name for name in by_column if name is not None]
         sentences = [_describe_warning(by_column[name]) for name in others[:_MAX_SENTENCES]]
         if more := others[_MAX_SENTENCES:]:
             sentences.append(f"also check {some(more)}")
-        if missing:
-            sentences.append(_describe_missing(missing))
+        if unknown := by_column.get(None):
+            sentences.append(_describe_warning(unknown))
         texts[row] = "; ".join(sentences)
     return texts
 
@@ -64,10 +63,6 @@ def describe_bad_cells(cells: list[BadCell]) -> str:
 
 def describe_unseen_columns(names: list[str]) -> str:
     return f"Most values of {some(names)} did not occur in training."
-
-
-def _describe_missing(names: list[str]) -> str:
-    return f"blank, so taken as typical: {some(names)}"
 
 
 def _describe_warning(warning: RowWarning) -> str:
@@ -86,19 +81,38 @@ def _describe_warning(warning: RowWarning) -> str:
             return f"{together} is an unusual combination"
         case NegativePrediction(_, column):
             return f"{column} was never below zero in training"
-        case UnexpectedMissing(_, column):
-            return _describe_missing([column])
+        case UnknownInputs(_, names, True):
+            return f"blank or absent, so taken as unknown: {some(names, 3)}"
+        case UnknownInputs(_, names):
+            return (
+                "blank or absent, and taken as typical, so the prediction is too sure until"
+                f" this old model is trained again: {some(names, 3)}"
+            )
 
 
 def describe_reason(reason: Reason, is_probability: bool) -> str:
     value = "blank" if pd.isna(reason.value) else as_label(reason.value)[:_MAX_VALUE_CHARACTERS]
     effect, unit = (100 * reason.effect, " points") if is_probability else (reason.effect, "")
     size = figure(float(f"{abs(effect):.3g}"))
-    return f"{reason.column} is {value} ({'+' if effect > 0 else '-'}{size}{unit})"
+    said = f'has "{value}"' if reason.is_word else f"is {value}"
+    return f"{reason.column} {said} ({'+' if effect > 0 else '-'}{size}{unit})"
+
+
+def row_names(table: pd.DataFrame, id_column: str | None) -> list[str]:
+    """Return each row's id, or else where it stands in its source."""
+    files, lines = (table.index.get_level_values(each) for each in ("_file", "_line"))
+    named = table.index.levels[0].size > 1
+    places = [f"{file} " * named + f"line {line}" for file, line in zip(files, lines, strict=True)]
+    ids = labels_of(table[id_column]) if id_column in table else [None] * len(table)
+    return [own or place for own, place in zip(ids, places, strict=True)]
+
+
+def describe_count(summary: FileSummary) -> str:
+    return f"Predicted {count(summary.n_rows)}, {summary.n_warned:,} of them with a warning."
 
 
 def describe_file(summary: FileSummary) -> list[str]:
-    lines = [f"Predicted {count(summary.n_rows)}, {summary.n_warned:,} of them with a warning."]
+    lines = []
     if drifted := summary.drifted():
         lines.append(f"Drifted from the training data: {some(drifted, 8)}.")
     for name, last_day in list(summary.all_later().items())[:1]:
@@ -111,7 +125,7 @@ def describe_file(summary: FileSummary) -> list[str]:
 
 def describe_model(predictor: Predictor) -> str:
     plan, performance = predictor.plan, predictor.performance
-    inputs = performance.ranked_inputs or plan.inputs
+    inputs = predictor.ranked_inputs
     lines = [
         f"fairfit model of {plan.target!r}: {plan.task.type}, {predictor.ensemble.recipe.name}",
         f"  {count(len(inputs), 'input')}: {_few(inputs)}",

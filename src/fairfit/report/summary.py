@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from fairfit.config.params import Decision
 from fairfit.errors import some
-from fairfit.evaluation.description import ColumnSummary
 from fairfit.metrics.classification import ACCURACY
 from fairfit.metrics.regression import R2
 from fairfit.preparation.exclusions import Exclusion
@@ -13,8 +13,7 @@ from fairfit.report.reading import describe_note, describe_rejections
 from fairfit.report.results import RunResults
 from fairfit.report.scores import against_baseline, other_scores, rivals, score_line
 from fairfit.report.training import training_cautions
-from fairfit.tables.profiles import as_day
-from fairfit.wording import cell, count
+from fairfit.wording import cell, count, percent
 
 _FEW_GROUPS = 100
 _ALL_BUT_PERFECT = 0.995
@@ -28,8 +27,12 @@ _SPLITS = {
 
 
 def source_name(run: RunResults) -> str:
+    return file_name(run.params.ingest.source)
+
+
+def file_name(source: str) -> str:
     """Return the file's name without its folders, or a URL's query, which may hold a secret."""
-    return run.params.ingest.source.split("?")[0].split("/")[-1]
+    return source.split("?")[0].rstrip("/").split("/")[-1]
 
 
 def test_rows(run: RunResults) -> str:
@@ -98,13 +101,37 @@ def reading_notes(run: RunResults) -> list[str]:
     return list(map(describe_note, run.ingested.notes + run.validated.notes[:20]))
 
 
-def describe_values(column: ColumnSummary) -> str:
-    if column.median_words is not None:
-        return f"about {column.median_words:.0f} words each"
-    if column.quantiles:
-        low, middle, high = map(as_day if column.kind == "date" else cell, column.quantiles)
-        return f"{low} to {high}, median {middle}"
-    return some([f"{level} ({share:.0%})" for level, share in column.level_shares.items()], 3)
+def settings(run: RunResults) -> Iterator[str]:
+    """Yield the choices that change what the model predicts, or what its scores mean."""
+    plan, train = run.plan, run.params.train
+    if (threshold := run.trained.threshold) is not None:
+        yield (
+            f"It predicts {plan.classes[1]!r} from a probability of {percent(threshold)}"
+            f"{_decision(train.decision)}."
+        )
+    if plan.weight:
+        yield f"Rows are weighted by {plan.weight}, in fitting and in every score."
+    if reweighted := train.mitigate.reweight:
+        yield f"Training rows are reweighted to balance {some(reweighted)}. The scores are not."
+    if train.mitigate.mask:
+        yield "All identity terms in a text are read as one word."
+    if constrained := train.mitigate.constrain:
+        yield f"It was trained under a constraint on the gaps by {some(constrained)}."
+    for way, names in (("falls", train.monotone.increasing), ("rises", train.monotone.decreasing)):
+        if names:
+            yield f"All else equal, its prediction never {way} with more of {some(names, 12)}."
+
+
+def _decision(rule: Decision) -> str:
+    if rule.costs:
+        costs = (
+            f"a miss at {cell(rule.costs.miss)} and a false alarm at {cell(rule.costs.false_alarm)}"
+        )
+        return f", which costs the least with {costs}"
+    if rule.recall or rule.top:
+        aim = f"find {rule.recall:.0%} of them" if rule.recall else f"flag {rule.top:.0%} of rows"
+        return f", chosen to {aim}"
+    return ", chosen for the best F1" * bool(rule.best)
 
 
 def describe_run(run: RunResults) -> str:

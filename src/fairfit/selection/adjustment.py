@@ -118,6 +118,7 @@ def fit_group_models(data: TrainingData, groups: list[Array]) -> tuple[Adjustmen
     folds = hashed_folds(data.groups, _FOLDS, data.seed + 3)
     label = data.y if data.task.is_classifier else np.zeros(len(data))
     labelled = replace(data, matrix=data.matrix.with_number(label), task=Binary(["no", "yes"]))
+    labelled.matrix.numbers[:, list(data.monotone)] = 0  # so that the shift cannot follow them
     jobs = [(group, fold.train) for group in groups for fold in folds]
     with Workers(labelled, quiet=True) as workers:
         fitted = iter(workers.run(_fit_group_model, jobs))

@@ -67,6 +67,7 @@ def fit_intervals(
             matrix=held_out.matrix.with_number(y_pred),
             y=np.log(errors + 0.2 * errors.mean() + 1e-12),
             task=Regression(),
+            monotone={},
         )
     )
     nonconformity = errors / np.exp(expected)

@@ -41,7 +41,7 @@ class FoldResult:
 
 
 def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe) -> TrainingData:
-    vectorizer = fit_vectorizer(table, plan, recipe.automatic, recipe.masked)
+    vectorizer = fit_vectorizer(table, plan, recipe.automatic, recipe.masked, recipe.monotone)
     weights = plan.sample_weight(table)
     weights = weights * balancing_weights(table, plan, recipe.reweight, recipe.terms)
     return TrainingData(
@@ -52,6 +52,7 @@ def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe
         plan.task,
         vectorizer,
         recipe.seed,
+        {vectorizer.number_names.index(name): way for name, way in recipe.monotone.items()},
     )
 
 
@@ -75,6 +76,7 @@ def _path(
         encode(encoded.encoders, validation, encoded.x.dtype),
         data.seed,
         candidate.growth,
+        encoded.monotone,
     )
     params = with_class_indices(candidate.params, data.task, task)
     del data  # a fold's copy of the rows is large

@@ -74,7 +74,7 @@ def portfolio(data: TrainingData, effort: str, metric: Metric) -> list[Candidate
         return [_ADDITIVE, _boosting("words", size)]
 
     bigger = {"num_leaves": 127} if size.rows >= LARGE else {}
-    follows_metric = metric.boosting_objective and not data.task.tweedie_power
+    follows_metric = metric.boosting_objective and not (data.task.tweedie_power or data.monotone)
     objective = {"objective": metric.boosting_objective} if follows_metric else {}
     deep = _boosting("deep", size, {**bigger, **objective})
     randomised = _boosting("randomised", size, bigger)

@@ -7,13 +7,13 @@ import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.config.params import Decision, Split, Train
-from fairfit.errors import UserError
+from fairfit.errors import UserError, nearest
 from fairfit.features.training_data import TrainingData
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble, Recipe
 from fairfit.models.registry import family_of
 from fairfit.preparation.identities import all_forms
-from fairfit.preparation.plan import Plan
+from fairfit.preparation.plan import Plan, sources_of
 from fairfit.preparation.splitting import SplitIndices
 from fairfit.selection.blending import Blend, cross_fit, fit_blend
 from fairfit.selection.candidates import named_candidates, try_imported
@@ -77,6 +77,8 @@ def select_model(
         validator = CrossValidator(folds, workers, progress)
         if recipe.automatic:
             candidates = portfolio(data, settings.effort, metric)
+            if recipe.monotone:
+                candidates = [c for c in candidates if family_of(c.family).can_be_monotone]
             cv = validator.add_portfolio(cv, candidates, settings.target_transform)
         else:
             cv = validator.add(cv, named)
@@ -118,6 +120,7 @@ def _empty_recipe(settings: Train, n_rows: int) -> Recipe:
         masked=all_forms(mitigate.terms) if mitigate.mask else [],
         reweight=mitigate.reweight,
         terms=mitigate.terms,
+        monotone=settings.monotone.directions,
     )
 
 
@@ -135,3 +138,28 @@ def _validate(settings: Train, plan: Plan, y: Array) -> None:
     if settings.mitigate.mask and not plan.features_of_kind("text"):
         raise UserError("train.mitigate.mask is for a model with a text column.")
     plan.task.validate(settings, y)
+    if columns := settings.monotone.directions:
+        _require_monotone(list(columns), settings.model, plan)
+
+
+def _require_monotone(columns: list[str], models: list[str], plan: Plan) -> None:
+    if plan.task.n_outputs > 1:
+        raise UserError("train.monotone is for two classes or for a number.")
+    if not all(name == "auto" or family_of(name).can_be_monotone for name in models):
+        raise UserError("train.monotone is for the models auto and boosting.")
+    for name in columns:
+        if name not in plan.features:
+            known = nearest(name, plan.features)
+            raise UserError(f"train.monotone: {name!r} is not a feature. {known}")
+        is_ordered = name in plan.columns and plan.columns[name].order
+        if plan.features[name] not in ("number", "boolean") and not is_ordered:
+            raise UserError(
+                f"train.monotone: {name!r} must be a number, or a category with an `order` in"
+                " schema.yaml."
+            )
+        for other in plan.features:
+            if other != name and name in sources_of([other], plan.derive):
+                raise UserError(
+                    f"train.monotone: {other!r} is derived from {name!r}, and could undo it. Leave"
+                    " one of them out."
+                )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fairfit.config.documents import checked
@@ -12,12 +13,14 @@ from fairfit.config.params import Reading
 from fairfit.errors import as_path, user_errors
 from fairfit.formats.model_file import load_predictor, save_predictor
 from fairfit.predictor.predictor import Predictions, Predictor
-from fairfit.predictor.reasons import Reason, reasons_for
-from fairfit.report.predictions import describe_model, describe_reason, warning_column
+from fairfit.predictor.shapley import contributions
+from fairfit.report.predictions import describe_model
+from fairfit.serving.batches import FilePredictions
+from fairfit.serving.output import Options, as_frame
 from fairfit.tables.cells import Cells, from_frame, with_index_columns, with_names
 from fairfit.tables.conventions import Conventions
+from fairfit.tables.labels import column_names
 from fairfit.tables.originals import reread
-from fairfit.tables.rows import Role, is_filled
 
 _AS_THE_CELLS_SHOW = Reading()
 
@@ -34,59 +37,45 @@ class Model:
         """The probability from which a binary classifier predicts the positive class."""
         return self.predictor.threshold
 
-    def predict(self, frame: pd.DataFrame, *, reasons: bool = False) -> pd.DataFrame:
+    def predict(
+        self, frame: pd.DataFrame, *, reasons: bool = False, partial: bool = False
+    ) -> pd.DataFrame:
         """Return one row of predictions for each row of `frame`, with the same index.
 
-        `reasons` adds the columns that pushed each prediction up and down.
+        `reasons` adds what pushed each prediction up and down. With `partial`, absent columns are
+        unknown.
         """
-        return self.to_frame(self.predictions_for(frame), reasons)
+        return as_frame(self.predictor, self.predictions_for(frame, partial), Options(reasons))
+
+    def explain(self, frame: pd.DataFrame, *, partial: bool = False) -> pd.DataFrame:
+        """Return `base`, and a Shapley value for each input. Each row adds up to its prediction.
+
+        For classes, that is the probability of the positive one, or else of the predicted one.
+        """
+        predictions = self.predictions_for(frame, partial)
+        inputs = predictions.inputs
+        base, values = contributions(self.predictor, inputs, predictions.unknown)
+        names = column_names(["base", *inputs.columns])
+        explained = pd.DataFrame(np.column_stack([base, values]), inputs.index, names)
+        explained.iloc[predictions.empty_rows] = np.nan
+        return explained
 
     def predict_file(
-        self, path: str | Path, *, reasons: bool = False, **settings: Any
+        self, path: str | Path, *, reasons: bool = False, partial: bool = False, **settings: Any
     ) -> pd.DataFrame:
         """Return what `fairfit predict` writes. `settings` are those of `read_table`."""
-        from fairfit.serving.batches import FilePredictions  # late, since that imports this
-
         reading = checked(Reading, settings, "predict_file")
-        return pd.concat(FilePredictions(self, str(path), reading, reasons), ignore_index=True)
+        batches = FilePredictions(self.predictor, str(path), reading, Options(reasons, partial))
+        return pd.concat(batches, ignore_index=True)
 
     def save(self, path: str | Path) -> None:
         save_predictor(self.predictor, as_path(path))
 
-    def predictions_for(self, frame: pd.DataFrame) -> Predictions:
+    def predictions_for(self, frame: pd.DataFrame, partial: bool = False) -> Predictions:
         with user_errors(UnicodeError, "The table holds text that is not valid Unicode"):
             cells = from_frame(with_index_columns(reread(frame, self.predictor.input_columns)))
             cells = with_names(cells, self.predictor.plan.read_columns)
-            return self.predictor.predict(Cells(cells), Conventions(_AS_THE_CELLS_SHOW))
-
-    def to_frame(self, predictions: Predictions, reasons: bool) -> pd.DataFrame:
-        inputs, columns = predictions.inputs, dict(predictions.columns)
-        warnings = columns["warning"] = pd.array(
-            warning_column(len(inputs), predictions.warnings), "str"
-        )
-        if reasons:
-            found = reasons_for(self.predictor, inputs)
-            columns["pushed_up"] = ["; ".join(self.in_words(each.up)) for each in found]
-            columns["pushed_down"] = ["; ".join(self.in_words(each.down)) for each in found]
-        if empty := predictions.rows_of_role(Role.BLANK, Role.HEADER, Role.MALFORMED):
-            columns = {n: _blanked(each, empty) for n, each in columns.items()} | {
-                "warning": warnings
-            }
-        if (name := self.predictor.plan.id) and predictions.ids is not None:
-            ids = predictions.ids.mask(~is_filled(predictions.ids)) if empty else predictions.ids
-            columns = {name + " (id)" * (name in columns): ids.array} | columns
-        return pd.DataFrame(columns, inputs.index)
-
-    def in_words(self, reasons: list[Reason]) -> list[str]:
-        return [describe_reason(each, self.predictor.task.is_classifier) for each in reasons]
-
-
-def _blanked(values: Any, rows: list[int]) -> Any:
-    """Return the values with none in these rows. Whole numbers and booleans stay what they are."""
-    column = pd.Series(values)
-    column = column.convert_dtypes() if column.dtype.kind in "ib" else column.copy()
-    column.iloc[rows] = None
-    return column.array
+            return self.predictor.predict(Cells(cells), Conventions(_AS_THE_CELLS_SHOW), partial)
 
 
 def load(path: str | Path, trust: Iterable[str] = ()) -> Model:

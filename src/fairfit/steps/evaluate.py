@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 
 from fairfit.config.params import Params
-from fairfit.evaluation.evaluation import Evaluation, HeldOut, evaluate_model
-from fairfit.evaluation.outcome_tables import outcomes_from_table, outcomes_to_table
+from fairfit.evaluation.evaluation import Evaluation, evaluate_model
+from fairfit.evaluation.outcome_tables import HeldOut, outcomes_to_table
 from fairfit.files import Json
 from fairfit.metrics import METRICS
 from fairfit.predictor.predictor import Predictor
@@ -19,7 +19,7 @@ def evaluate(
     params: Params,
 ) -> tuple[pd.DataFrame, Evaluation]:
     """Return the predictions for the test rows, and the model's scores on them."""
-    held_out = HeldOut(cv_predictions["row"].to_numpy(), outcomes_from_table(cv_predictions))
+    held_out = HeldOut.from_table(cv_predictions)
     outcomes, result = evaluate_model(model, train, held_out, test, params)
     return outcomes_to_table(outcomes, np.arange(len(test))), result
 

@@ -24,6 +24,7 @@ def finalize(
         model.performance,
         test={name: rounded(each.value) for name, each in evaluation.test.items()},
         ranked_inputs=list(dict.fromkeys([*evaluation.importance, *plan.inputs])),
+        importance={name: rounded(rise) for name, rise in evaluation.importance.items()},
     )
     final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
     final = replace(final, adjustment=model.adjustment, bias_check=model.bias_check)

@@ -5,10 +5,10 @@ import pandas as pd
 from fairfit.bias.checking import BiasResult
 from fairfit.config.params import Params
 from fairfit.evaluation.evaluation import Evaluation
-from fairfit.evaluation.outcome_tables import outcomes_from_table
+from fairfit.evaluation.outcome_tables import HeldOut, outcomes_from_table
 from fairfit.files import load_result
 from fairfit.preparation.cleaning import CleanResult
-from fairfit.preparation.splitting import SplitResult
+from fairfit.preparation.splitting import SplitIndices, SplitResult
 from fairfit.report.pages import model_card, report_page
 from fairfit.report.results import RunResults
 from fairfit.report.summary import describe_run as describe
@@ -19,7 +19,12 @@ __all__ = ["describe", "load_run", "model_card", "report_page"]
 
 
 def load_run(
-    folder: str, train: pd.DataFrame, predictions: pd.DataFrame, params: Params
+    folder: str,
+    table: pd.DataFrame,
+    sides: pd.DataFrame,
+    cv_predictions: pd.DataFrame,
+    test_predictions: pd.DataFrame,
+    params: Params,
 ) -> RunResults:
     """Return the results that the other stages saved in `folder`."""
     return RunResults(
@@ -32,6 +37,8 @@ def load_run(
         load_result(Evaluation, Path(folder, "evaluate.json")),
         load_result(BiasResult, Path(folder, "bias_check.json")),
         load_result(FinalizeResult, Path(folder, "finalize.json")),
-        train,
-        outcomes_from_table(predictions),
+        table,
+        SplitIndices.from_table(sides),
+        HeldOut.from_table(cv_predictions),
+        outcomes_from_table(test_predictions),
     )

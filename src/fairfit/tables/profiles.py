@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, bin_indices
+from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.tables.labels import Spellings, as_label, commonest_spellings, labels_of
 from fairfit.tables.schema import Kind
 
@@ -16,12 +17,15 @@ from fairfit.tables.schema import Kind
 Columns: TypeAlias = "pd.DataFrame | Mapping[str, pd.Series]"
 
 _EPOCH = np.datetime64(0, "us")
+_MICROSECONDS_A_DAY = 86_400e6
 _MIN_DRIFT = 0.2  # total variation distance, beyond what chance gives
 _MIN_DRIFT_ROWS = 20
 _TOP_LEVELS = 20
 # Where new levels turn up all the time, one more is nothing to warn of.
 _FEW_LEVELS = 30
 _MAX_SINGLETON_SHARE = 0.02
+_HARD_END_SHARE = 0.3  # of the rows that a value has on average
+_MAX_SHORTFALL = 1.25  # as a factor, below a positive minimum
 _FEW_NUMBERS = 12  # among so few distinct values, none is an outlier
 
 
@@ -33,6 +37,13 @@ def as_floats(values: pd.Series) -> Array:
         else values.to_numpy(float, na_value=np.nan)
     )
     return floats
+
+
+def from_floats(floats: Array, kind: Kind) -> pd.Series:
+    """Return the typed column of which `as_floats` gives these."""
+    if kind == "date":
+        return pd.Series(_EPOCH + (floats * _MICROSECONDS_A_DAY).round().astype("m8[us]"))
+    return pd.Series(floats, dtype="boolean" if kind == "boolean" else float)
 
 
 def as_day(days: float) -> str:
@@ -144,8 +155,13 @@ def _span(values: Array) -> Span:
         values = values[(values >= low - width) & (values <= high + width)]
     minimum, maximum = float(values.min()), float(values.max())
     margin = (maximum - minimum) * (0.1 + 10 / len(values))
-    lowest = minimum - margin if minimum < 0 else max(minimum - margin, minimum / 2)
-    return Span(minimum, maximum, lowest, maximum + margin)
+    low, high = minimum - margin, maximum + margin
+    if minimum >= 0:
+        low = max(low, minimum / (_MAX_SHORTFALL + 10 / len(values)))
+    # Where the last value is about as common as any, as month 12 is, there is none beyond it.
+    counts = np.unique(values, return_counts=True)[1]
+    is_hard = counts[[0, -1]] >= max(MIN_ROWS_IN_GIT, _HARD_END_SHARE * counts.mean())
+    return Span(minimum, maximum, minimum if is_hard[0] else low, maximum if is_hard[1] else high)
 
 
 def _as_cell(value: float, kind: Kind) -> str:
