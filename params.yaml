@@ -58,6 +58,7 @@ train:
   effort: fast  # fast or thorough
   decision: {threshold: 0.5}  # threshold, best, recall, top or costs
   interval: 0.9  # how often a prediction interval should hold the actual value
+  monotone: {increasing: [], decreasing: []}  # columns along which the prediction may go only one way
   mitigate: {constrain: [], reweight: [], mask: false, terms: []}  # such as constrain: [sex]
 
 bias_check:

@@ -75,3 +75,12 @@ def test_the_command_needs_no_project(here, target):
     assert all(words in page for words in ("price is 0 in 167 rows", "area and rooms", ">Map<"))
     assert ("associations with" in page) == bool(target)
     assert not re.search(r"<b>|<script|<link|src=|https?:", page)
+
+
+def test_a_mostly_blank_column_is_judged_in_its_own_rows():
+    zone = pd.Series(RANDOM.choice(list("abc"), 6000, p=[0.9, 0.05, 0.05]), dtype="str")
+    lane = pd.Series(RANDOM.choice(["paved", "gravel"], 6000), dtype="str").where(zone != "a")
+    size = pd.Series(RANDOM.normal(size=6000) + 3 * (zone != "a") + (lane == "paved"))
+    found = associations({"zone": zone, "lane": lane, "size": size})
+    assert found["zone"]["lane"] == 0
+    assert found["size"]["lane"] == pytest.approx(0.45, abs=0.08)

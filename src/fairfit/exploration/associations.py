@@ -19,6 +19,7 @@ _MIN_LEVEL_ROWS = 5
 _MIN_SHARED_ROWS = 10
 _MIN_STRENGTH = 0.1
 _SHOWN = 15
+_ROUNDING = 1e-4  # of a sum of squares in single precision
 
 
 @dataclass(frozen=True)
@@ -29,61 +30,53 @@ class Association:
 
 
 def associations(columns: Mapping[str, pd.Series]) -> pd.DataFrame:
-    """Return the strength for each pair of the columns."""
+    """Return the strength for each pair of the columns, in the rows that have both."""
     bases = {name: basis for name, values in columns.items() if (basis := _basis(values)).any()}
     if not bases:
         return pd.DataFrame()
     sizes = np.array([each.shape[1] for each in bases.values()])
-    starts, x = np.cumsum(sizes) - sizes, np.hstack(list(bases.values()))
-    is_number = sizes == 1
-    freedom = np.maximum(sizes - 1, 1)
+    starts, owners = np.cumsum(sizes) - sizes, np.arange(len(sizes)).repeat(sizes)
+    is_number = np.array([kind_of(columns[name]) != "category" for name in bases])
+    x = np.hstack(list(bases.values()), dtype=np.float32)
     present = np.array([columns[name].notna() for name in bases], np.float32).T
     with threadpool_limits(1, "blas"):  # threads change the last bit of a sum
         products, shared = x.T @ x, present.T @ present
-        # Each column's weight in the rows that the other has too.
-        weights = np.add.reduceat(x**2, starts, axis=1).T @ present / freedom[:, None]
-    squares = np.add.reduceat(np.add.reduceat(products**2, starts, 0), starts, 1)
-    found = ratio(squares, weights * weights.T, 0) / np.minimum.outer(freedom, freedom)
+        sums, squares = x.T @ present, (x**2).T @ present  # in the rows that each column has
+    means = ratio(sums, shared[owners], 0)
+    products = products - means[:, owners] * sums[:, owners].T
+    varies = (deviations := squares - means * sums) > _ROUNDING * squares
+    scales = (np.where(is_number[owners, None], deviations, squares) * varies)[:, owners]
+    parts = ratio(products**2, scales * scales.T, 0)
+    freedom = (np.add.reduceat(varies, starts, dtype=int) - 1).clip(min=1)
+    tests, least = freedom * freedom.T, np.minimum(freedom, freedom.T)
+    found = np.add.reduceat(np.add.reduceat(parts, starts, 0), starts, 1) / least
+    chance = ratio(tests, shared * least, 1)
     # Three standard deviations above chance, since many pairs are tried.
-    tests = np.outer(freedom, freedom)
-    chance = ratio(tests, shared * np.minimum.outer(freedom, freedom), 1)
-    is_plain = (found > chance * (1 + 3 * np.sqrt(2 / tests) + 6 / tests)) & (
-        shared >= _MIN_SHARED_ROWS
-    )
-    strengths = np.sqrt(ratio(found - chance, 1 - chance, 0).clip(0, 1)) * is_plain
+    is_plain = found > chance * (1 + 3 * np.sqrt(2 / tests) + 6 / tests)
+    strengths = np.sqrt(ratio(found - chance, 1 - chance, 0).clip(0, 1))
+    strengths *= is_plain & (shared >= _MIN_SHARED_ROWS)
     signs = np.where(np.outer(is_number, is_number), np.sign(products[np.ix_(starts, starts)]), 1)
     return pd.DataFrame(strengths * signs, list(bases), list(bases))
 
 
 def strongest(strengths: pd.DataFrame) -> list[Association]:
     """Return the strongest pairs in a square table of strengths, or in a column of one."""
-    values = strengths.to_numpy()
-    if strengths.shape[1] > 1:
-        values = np.triu(values, 1)
+    values = np.triu(strengths, 1) if strengths.shape[1] > 1 else strengths.to_numpy()
     order = np.argsort(-np.abs(values).round(4), axis=None, kind="stable")[:_SHOWN]
-    return (
-        [
-            Association(strengths.index[row], strengths.columns[column], float(values[row, column]))
-            for row, column in zip(*np.unravel_index(order, values.shape), strict=True)
-            if abs(values[row, column]) >= _MIN_STRENGTH
-        ]
-        if values.size
-        else []
-    )
+    return [
+        Association(strengths.index[row], strengths.columns[column], float(values[row, column]))
+        for row, column in (divmod(each, values.shape[1]) for each in order)
+        if abs(values[row, column]) >= _MIN_STRENGTH
+    ]
 
 
 def _basis(values: pd.Series) -> Array:
-    """Return standardised ranks, or centred indicators of the levels. A blank is 0 in them."""
+    """Return standardised ranks, or indicators of the levels. A blank is 0 in them."""
     if kind_of(values) != "category":
         ranks = pd.Series(as_floats(values)).rank()
-        return np.asarray(((ranks - ranks.mean()) / ranks.std(ddof=0)).fillna(0), np.float32)[
-            :, None
-        ]
+        return np.asarray(((ranks - ranks.mean()) / ranks.std(ddof=0)).fillna(0))[:, None]
     codes = pd.factorize(values.array)[0]
     counts = np.bincount(codes[codes >= 0])
     common = np.argsort(-counts, kind="stable")[:_MAX_LEVELS]
     is_level = codes[:, None] == common[counts[common] >= _MIN_LEVEL_ROWS]
-    is_level = np.column_stack([is_level, (codes >= 0) & ~is_level.any(axis=1)])
-    is_level = is_level[:, is_level.any(axis=0)]
-    shares = is_level.sum(axis=0) / max(counts.sum(), 1)
-    return np.asarray((is_level - shares) / np.sqrt(shares) * (codes >= 0)[:, None], np.float32)
+    return np.column_stack([is_level, (codes >= 0) & ~is_level.any(axis=1)])

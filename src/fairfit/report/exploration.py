@@ -15,16 +15,18 @@ from fairfit.wording import cell, count, figure, percent
 
 _SHOWN_BLANKS = 15
 _MAP_MARGIN = 1  # widths of the middle 96% of places, beyond which one is off the map
-_ODDITIES = {
-    "empty": "{column} is wholly blank.",
-    "constant": "{column} is the same in every row.",
-    "mostly blank": "{column} is blank in {rows}.",
+_ODDITIES = {  # the gravest first
     "code": "{column} is {value} in {rows}, which looks like a code for “no value”.",
-    "zeros": "{column} is 0 in {rows}, well apart from its other values. That may mean “none” or"
-    " “not known”.",
     "negative": "{column} is below zero in only {rows}, down to {value}.",
     "outliers": "{column} is far from its other values in {rows}, as far as {value}.",
     "placeholder": "{column} is “{value}” in {rows}, which may stand for a blank.",
+    "zeros": "{column} is 0 in {rows}, well apart from its other values. That may mean “none” or"
+    " “not known”.",
+}
+_LISTED_ODDITIES = {
+    "empty": "Wholly blank",
+    "constant": "The same in every row",
+    "mostly blank": "Blank in most rows",
 }
 
 
@@ -65,8 +67,13 @@ def target_marks(column: ColumnSummary) -> list[Bar]:
 def concerns(found: Exploration) -> Iterator[str]:
     """Yield what looks wrong, the target's first."""
     columns = {each.name: each for each in found.columns}
-    for each in found.oddities:
+    target, kinds = found.target and found.target.name, list(_ODDITIES)
+    told = [each for each in found.oddities if each.kind in kinds]
+    for each in sorted(told, key=lambda each: (each.column != target, kinds.index(each.kind))):
         yield _describe_oddity(each, columns[each.column], found.n_rows)
+    for kind, title in _LISTED_ODDITIES.items():
+        if names := [each.column for each in found.oddities if each.kind == kind]:
+            yield f"{title}: {some(names, 30)}."
     if found.n_repeated:
         yield f"An earlier row is repeated exactly in {_rows(found.n_repeated, found.n_rows)}."
 
@@ -93,10 +100,10 @@ def blank_bars(found: Exploration) -> tuple[str, list[Bar]]:
 def association_bars(found: Exploration) -> Iterator[tuple[str, list[Bar]]]:
     if found.target and found.with_target:
         title = f"Strongest associations with {found.target.name}"
-        yield title, bars((each.first, round(each.strength, 2)) for each in found.with_target)
+        yield title, bars((each.first, each.strength) for each in found.with_target)
     if pairs := found.associations:
         title = "Strongest associations between columns"
-        yield title, bars((f"{e.first} and {e.second}", round(e.strength, 2)) for e in pairs)
+        yield title, bars((f"{e.first} and {e.second}", e.strength) for e in pairs)
 
 
 def map_chart(places: Places, target: Target | None) -> Chart:
