@@ -126,7 +126,7 @@ stages:
       - models/model.fairfit
       - data/clean.parquet
       - reports/evaluate.json
-    params: [split]
+    params: [task, clean, split, train, bias_check]
     outs:
       - models/final.fairfit
       - reports/finalize.json

@@ -69,4 +69,4 @@ bias_check:
 
 check:
   limits: []  # such as [{metric: test.mae, max: 20000}]
-  accepted: []  # bias findings that you accept: [{id: ..., reason: ...}]
+  accepted: []  # bias findings and regressions that you accept: [{id: ..., reason: ...}]

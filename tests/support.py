@@ -22,10 +22,12 @@ import fairfit
 from fairfit.config.params import Ingest, Reading
 from fairfit.features.training_data import TrainingData
 from fairfit.features.vectorizer import fit_vectorizer
+from fairfit.monitoring.monitoring import monitor
 from fairfit.preparation.guessing import guess_settings
 from fairfit.preparation.plan import Plan
 from fairfit.project.creation import InitOptions, params_text
-from fairfit.tables.ingestion import read_cells
+from fairfit.report.monitoring import monitoring_document
+from fairfit.tables.ingestion import frame_cells, read_cells
 from fairfit.tables.reading import type_cells
 from fairfit.tables.schema_file import schema_text
 from fairfit.tasks.regression import Regression
@@ -71,6 +73,29 @@ def customers(rows, classes=("stays", "leaves"), seed=0):
     return pd.DataFrame(
         {"spend": spend, "plan": plan, "sex": random.choice(["F", "M"], rows), "outcome": outcome}
     )
+
+
+def loans(rows, seed, year=2024, spread=1, flipped=0):
+    """A year of loans, on which the best AUC is about 0.8 until labels are flipped."""
+    random = np.random.default_rng(seed)
+    debt, income, noise = random.normal(0, [[spread], [spread], [1]], (3, rows)).round(3)
+    default = 1.2 * debt - 0.7 * income - 0.8 + random.logistic(size=rows) > 0
+    return pd.DataFrame(
+        {
+            "day": np.datetime64(f"{year}-01-01") + random.integers(0, 365, rows),
+            "debt": debt,
+            "income": income,
+            "noise": noise,
+            "sex": random.choice(["F", "M"], rows),
+            "default": (default ^ (random.random(rows) < flipped)).astype(int),
+        }
+    )
+
+
+def monitored(model, table):
+    """What `fairfit monitor --json` prints for the table."""
+    typed = type_cells(frame_cells(table), Reading(), model.predictor.plan.columns)
+    return monitoring_document(monitor(model.predictor, typed, None, None, None), [])
 
 
 def comments(rows, seed=0):

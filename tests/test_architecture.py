@@ -9,7 +9,7 @@ from fairfit.config.documents import Section
 from fairfit.config.params import Params
 
 SUBJECTS = """config tables metrics tasks preparation features models selection predictor formats
-evaluation exploration bias report serving project steps api cli"""
+evaluation exploration bias monitoring report serving project steps api cli"""
 ORDER = SUBJECTS.split()
 SOURCE = ROOT / "src/fairfit"
 MAY_PRINT = ("cli/", "project/", "steps/__init__.py", "process.py", "terminal.py")

@@ -102,4 +102,4 @@ def test_a_new_report_section(monkeypatch):
     monkeypatch.setattr(jinja2.PackageLoader, "get_source", with_one_more_file)
     monkeypatch.setattr(pages, "SECTIONS", pages.SECTIONS | {"sizes": "Sizes"})
     page = fairfit.fit(TABLE, "price", train={"model": "linear"}).report()
-    assert page[page.rindex("<h2") :].startswith('<h2 id="sizes">Sizes</h2>\n200 rows of price')
+    assert page[page.rindex("<h2") :].startswith('<h2 id="sizes">Sizes</h2>200 rows of price')

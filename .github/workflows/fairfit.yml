@@ -24,14 +24,14 @@ jobs:
     outputs:
       summary: ${{ steps.summary.outputs.text }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
           persist-credentials: false
           # The commit whose dvc.lock the author made, not its merge with the base.
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
 
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
 
@@ -46,39 +46,54 @@ jobs:
       - name: Check that the committed results are current
         run: fairfit check --stale
 
+      - name: Find the base
+        if: ${{ !cancelled() }}
+        run: |
+          if git cat-file -e "$BASE^{commit}" || git fetch --quiet origin "$BASE"; then
+            # A push replaces what was there. A branch answers only for what it changed.
+            [ "${GITHUB_EVENT_NAME:-}" = push ] || BASE=$(git merge-base "$BASE" HEAD)
+          else
+            # A force push has left it behind, so take the model before this one, if there is one.
+            BASE=$(git log --first-parent --format=%H --skip=1 --max-count=1 -- dvc.lock)
+          fi
+          echo "BASE_COMMIT=$BASE" >> "$GITHUB_ENV"
+
       # Give this step and the next two the remote's credentials, as `env` from secrets.
       - name: Reproduce
         if: ${{ !cancelled() }}
         run: |
-          git cat-file -e "$BASE^{commit}" 2>/dev/null || BASE=$(git rev-parse HEAD)
-          echo "BASE_COMMIT=$BASE" >> "$GITHUB_ENV"
-          dvc pull --allow-missing || echo "Nothing could be pulled."
+          dvc pull --allow-missing || echo "Not everything could be pulled."
+          # Without the data, the gate asks the remote why.
           if dvc repro ingest; then
             dvc repro
             echo "REPRODUCED=yes" >> "$GITHUB_ENV"
           fi
+
+      - name: Gate
+        if: ${{ !cancelled() }}
+        run: fairfit check ${BASE_COMMIT:+--against "$BASE_COMMIT"} | tee "$RUNNER_TEMP/gate.txt"
 
       - name: Summarise
         id: summary
         if: ${{ !cancelled() }}
         run: |
           {
-            echo "## $GITHUB_WORKFLOW"
-            if [ -n "${REPRODUCED:-}" ]; then
-              fairfit compare "$BASE_COMMIT" --md || echo "The models could not be compared: see the log."
+            printf '## %s\n\n' "$GITHUB_WORKFLOW"
+            sed 's/^/    /' "$RUNNER_TEMP/gate.txt"
+            echo
+            if [ -z "$BASE_COMMIT" ]; then
+              echo "There is no earlier model to compare with."
             else
-              echo "The data could not be reached or run here, so this is a diff of the committed metrics."
+              if [ -n "${REPRODUCED:-}" ]; then
+                fairfit compare "$BASE_COMMIT" --md || echo "The models could not be compared: see the log."
+              fi
+              printf '\n<details><summary>dvc metrics diff</summary>\n\n'
+              dvc metrics diff "$BASE_COMMIT" --md || echo "There is no diff: see the log."
+              printf '\n</details>\n'
             fi
-            printf '\n<details><summary>dvc metrics diff</summary>\n\n'
-            dvc metrics diff "$BASE_COMMIT" --md || echo "There is no diff: see the log."
-            printf '\n</details>\n'
           } > "$RUNNER_TEMP/summary.md"
           cat "$RUNNER_TEMP/summary.md" >> "$GITHUB_STEP_SUMMARY"
           echo "text=$(head -c 60000 "$RUNNER_TEMP/summary.md" | base64 -w0)" >> "$GITHUB_OUTPUT"
-
-      - name: Gate
-        if: ${{ !cancelled() }}
-        run: fairfit check ${REPRODUCED:+--against "$BASE_COMMIT"}
 
   # The only job that may write, and it runs none of the pull request's code.
   comment:

@@ -10,6 +10,10 @@ class UserError(ValueError):
     """Its message names the cause and what to do. It is shown without a traceback."""
 
 
+class AnotherTaskError(UserError):
+    """Two versions of a model do not answer the same question."""
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     """Return a sentence that suggests the right name for a wrong one."""
     names = {str(each).casefold(): str(each) for each in known}

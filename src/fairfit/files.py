@@ -1,5 +1,6 @@
 """Reading and atomically writing text and JSON."""
 
+import hashlib
 import json
 import math
 from collections.abc import Iterator
@@ -49,6 +50,12 @@ def load_text(path: str | Path) -> str:
         return Path(path).read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise UserError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+
+
+def file_md5(path: str | Path) -> str:
+    """Return the hash by which DVC knows the file."""
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
 
 
 def as_json(value: Any) -> str:

@@ -13,6 +13,7 @@ YAML_VALUES = 1_000_000
 CANDIDATES = 1_000
 EXPRESSION_CHARACTERS = 2_000
 GROUPS = 1_000
+PERIODS = 400
 REQUEST_BYTES = 10_000_000
 
 MIN_ROWS_IN_GIT = 5  # behind anything that is written to a file that git keeps

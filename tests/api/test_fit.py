@@ -121,7 +121,9 @@ def test_a_key_of_the_users_keeps_rows_together_in_a_table_of_few_distinct_rows(
     table = pd.DataFrame({"a": random.integers(0, 12, 300), "y": random.normal(size=300)})
     assert fairfit.fit(table, "y", train=LINEAR).params["split"]["duplicates"] == "apart"
     found = fairfit.fit(table, "y", split={"key": ["a"]}, train=LINEAR)
-    assert set(found.test_predictions["a"]).isdisjoint(found.results.training_rows["a"])
+    assert set(found.test_predictions["a"]).isdisjoint(
+        table["a"].drop(found.test_predictions.index)
+    )
 
 
 def test_a_leak_is_excluded_with_a_warning():

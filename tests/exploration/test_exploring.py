@@ -32,6 +32,13 @@ def with_share(values, share, value):
         (with_share(SIZES * 7, 0.05, 999), [("code", 999)]),
         (with_share(SIZES, 0.0005, 90_000), [("outliers", 90_000)]),
         (with_share(SIZES, 0.0005, -40), [("negative", -40)]),
+        (RANDOM.normal(-5, 8, 2000).round(), []),
+        (RANDOM.normal(15, 8, 2000).round(1), []),
+        (with_share(-SIZES, 1 / 3, 0), [("zeros", 0)]),
+        (with_share(RANDOM.integers(0, 7, 2000), 0.0005, 250), [("outliers", 250)]),
+        (with_share(RANDOM.integers(1, 6, 2000), 0.0005, -4), [("negative", -4)]),
+        (with_share(SIZES, 0.03, 1000 * SIZES), [("outliers", 1000 * SIZES[:60].max())]),
+        (with_share(SIZES, 0.03, -SIZES), [("negative", -SIZES[:60].max())]),
     ],
 )
 def test_what_looks_wrong(values, expected):
@@ -83,4 +90,13 @@ def test_a_mostly_blank_column_is_judged_in_its_own_rows():
     size = pd.Series(RANDOM.normal(size=6000) + 3 * (zone != "a") + (lane == "paved"))
     found = associations({"zone": zone, "lane": lane, "size": size})
     assert found["zone"]["lane"] == 0
-    assert found["size"]["lane"] == pytest.approx(0.45, abs=0.08)
+    assert found["size"]["lane"] == pytest.approx(
+        size.rank()[lane.notna()].corr(lane.dropna() == "paved"), abs=0.01
+    )
+
+
+def test_a_category_of_many_levels_is_not_understated():
+    towns = np.arange(2000) % 200
+    price = pd.Series(towns + RANDOM.normal(0, 20, 2000))
+    found = associations({"town": pd.Series(towns).astype("str"), "price": price})
+    assert found["town"]["price"] == pytest.approx(0.95, abs=0.02)

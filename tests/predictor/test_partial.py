@@ -73,3 +73,38 @@ def test_a_value_beyond_the_range_is_flagged_on_either_side(name, value):
         f"{name} is {value}, outside"
         in model.predict(table[1:2].assign(**{name: value}))["warning"][1]
     )
+
+
+def described(rows, seed):
+    random = np.random.default_rng(seed)
+    state, x = random.integers(0, 3, rows), random.normal(size=rows).round(2)
+    filler = random.choice(["flat", "near", "park", "with", "view", "of", "the", "city"], (rows, 8))
+    words = np.column_stack([filler, np.array(["ruined", "plain", "luxury"])[state]])
+    y = 100 + 5 * x + np.array([-40, 0, 80])[state] + random.normal(0, 3, rows)
+    return pd.DataFrame({"x": x, "text": [" ".join(random.permutation(w)) for w in words], "y": y})
+
+
+def test_an_unknown_text_is_any_text_and_not_a_blank_one():
+    table, new = described(600, 0), described(500, 1)
+    model = fairfit.fit(table, "y", train={"model": "linear"}).model
+    found = model.predict(new[["x"]], partial=True)
+    assert found["prediction"].mean() == pytest.approx(new["y"].mean(), abs=8)
+    assert 0.83 <= new["y"].between(found["lower"], found["upper"]).mean() <= 0.97
+    assert set(model.predictor.joint.marginals["text"].levels).isdisjoint(table["text"])
+
+
+def test_a_rare_flag_is_allowed_for_and_has_its_sign():
+    random = np.random.default_rng(0)
+    flags = pd.DataFrame(random.random((2500, 4)) < 0.015).add_prefix("flag").astype(int)
+    table = flags.assign(x=random.normal(size=2500))
+    table["y"] = 50 + 20 * flags.sum(axis=1) + table["x"] + random.normal(0, 2, 2500)
+    model = fairfit.fit(table, "y", clean={"keep": list(flags)}, train={"model": "linear"}).model
+    plain = table[flags.sum(axis=1) == 0].head(5)
+    assert model.explain(plain)[list(flags)].to_numpy() == pytest.approx(-0.3, abs=0.27)
+
+
+def test_a_date_in_another_century_is_flagged():
+    days = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(600) * 7 % 900, "D")
+    model = fairfit.fit(houses(600).assign(sold=days), "price", train={"model": "linear"}).model
+    new = houses(600).head(3).assign(sold=["1921-05-01", "2024-05-01", "2121-05-01"])
+    assert model.predict(new)["warning"].str.contains("years away").tolist() == [True, False, True]

@@ -7,7 +7,7 @@ from fairfit import UserError
 from fairfit.config.params import Reading, load_params
 from fairfit.project import creation, shipped, upgrading
 from fairfit.project.creation import InitOptions
-from fairfit.project.requirements import require_pinned_version
+from fairfit.project.requirements import install_line, require_pinned_version
 
 
 def init(data="my data.csv", target="price", test=None, remote=None, **options):
@@ -121,6 +121,24 @@ def test_upgrade_replaces_only_what_the_user_has_not_edited(monkeypatch):
         Path(name).read_text().endswith("# newer\n")
         for name in ("stages/train.py.new", "stages/split.py", "dvc.yaml")
     )
+
+
+@pytest.mark.parametrize(
+    "line", ["fairfit @ git+https://example.org/us/fairfit@v2", "./wheels/fairfit-0.2.0.whl"]
+)
+def test_upgrade_keeps_an_edited_install_line(line):
+    init()
+    pins = Path("fairfit-requirements.txt")
+    pins.write_text(edited := pins.read_text().replace(install_line(), line))
+    for _ in range(2):
+        upgrading.upgrade()
+    assert pins.read_text() == edited
+
+
+def test_data_in_git_keeps_its_line_ends():
+    init()
+    assert "text: unset" in run("git", "check-attr", "text", "data/raw/any.csv").stdout
+    assert ".dvcignore" in run("git", "ls-files").stdout
 
 
 def test_upgrade_offers_no_file_that_has_not_changed():

@@ -39,7 +39,16 @@ def test_from_a_table_to_predictions_and_a_verdict(repository):
         {"train.model": {"old": "linear", "new": "baseline"}},
     )
     assert run("fairfit", "check").returncode == 0
-    assert "worse than HEAD" in run("fairfit", "check", "--against", "HEAD", check=False).stdout
+    said = run("fairfit", "check", "--against", "HEAD", check=False).stdout
+    assert "worse than HEAD" in said
+
+    repository.set(check={"accepted": [{"id": re.search('id: "(.*)"', said)[1], "reason": "Fast"}]})
+    run("fairfit", "check", "--against", "HEAD")
+    repository.set(train={"seed": 1})
+    predict = ["fairfit", "predict", "houses.csv", "--output", "out.csv"]
+    assert "params under `train` changed" in run(*predict).stderr
+    run("git", "stash")
+    assert "another revision's" in run(*predict, check=False).stderr
 
 
 def test_the_gate_in_a_fresh_clone(repository, tmp_path_factory, monkeypatch):

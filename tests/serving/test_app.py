@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 
@@ -91,6 +92,26 @@ def test_half_of_a_character_is_refused(client):
     body = json.dumps({"rows": [{"area": 1, "rooms": 1, "garden": 1, "town": "\ud83d"}]})
     headers = {"content-type": "application/json"}
     assert client.post("/predict", content=body, headers=headers).status_code == 422
+
+
+def test_every_answer_names_the_model(client, priced):
+    md5 = hashlib.md5((priced.folder / "models/final.fairfit").read_bytes()).hexdigest()
+    answer, health = client.post("/predict", json={"rows": [{"area": 9}]}), client.get("/health")
+    assert {answer.json()["model"], answer.headers["X-Fairfit-Model"], health.json()["model"]} == {
+        md5
+    }
+
+
+def test_the_hashes_follow_the_data_and_the_params():
+    def hashes(table, seed):
+        model = fairfit.fit(table, "price", train={"model": "linear", "seed": seed}).model
+        found = TestClient(create_app(model, []), base_url="http://localhost").get("/health").json()
+        return found["data"], found["params"]
+
+    table = houses(100)
+    first, reseeded, edited = hashes(table, 1), hashes(table, 2), hashes(table.iloc[1:], 1)
+    assert first[0] == reseeded[0] != edited[0]
+    assert first[1] == edited[1] != reseeded[1]
 
 
 def test_openapi_lists_the_columns(client):

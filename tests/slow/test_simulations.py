@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from support import customers, houses
+from support import customers, houses, loans, monitored
 
 import fairfit
 from fairfit.bias.checking import check_bias
@@ -200,3 +200,23 @@ def test_a_planted_slice_is_found(error):
         )
         hits.append("weak_slice:c0=a&x0=low" in slices_in(found))
     assert rate(f"planted slices found at {error}", hits) >= 0.9
+
+
+def test_monitoring_seldom_cries_wolf_and_finds_a_fall_in_auc():
+    alarms, found, falls = [], [], []
+    for seed in range(0, 1000, 25):
+        training = loans(5000, seed, year=2023)
+        sections = {"clean": {"drop": ["day"]}, "bias_check": {"sensitive": []}}
+        model = fairfit.fit(training, "default", train={"model": "logistic"}, **sections).model
+        for own in range(seed + 1, seed + 6):
+            year = monitored(model, loans(6000, own))
+            alarms.append(any(each["verdict"] == "decayed" for each in [year, *year["periods"]]))
+            fallen = monitored(model, loans(2000, own + 10, flipped=0.06).drop(columns="day"))
+            found.append(fallen["verdict"] == "decayed")
+            falls.append(fallen["metrics"]["roc_auc"]["loss"])
+    print(
+        f"False alarms {np.mean(alarms):.1%}; a fall of {np.mean(falls):.3f} {np.mean(found):.1%}"
+    )
+    assert np.mean(alarms) <= 0.05
+    assert np.mean(falls) <= 0.052
+    assert np.mean(found) >= 0.9

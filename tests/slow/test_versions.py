@@ -1,7 +1,6 @@
 """Data versions, remotes, experiments and the workflow, with real git and DVC."""
 
 import json
-import os
 import re
 import shutil
 import sqlite3
@@ -9,8 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
-from support import ROOT, Project, background, free_port, houses, program, run, walk
+from support import ROOT, Project, background, free_port, houses, run, walk
 
 pytestmark = pytest.mark.slow
 RAW = "data/raw/houses.csv"
@@ -98,39 +96,6 @@ def test_a_commit_with_stale_results_is_rebuilt(repository):
     run("dvc", "add", RAW)
     repository.commit()
     assert compared("HEAD~1", "HEAD")["changed"]["data"] is not None
-
-
-@pytest.fixture(params=["folder", "s3"])
-def remote(request, tmp_path_factory, monkeypatch):
-    store = tmp_path_factory.mktemp("store")
-    if request.param == "folder":
-        yield [["add", "--default", "storage", store]]
-        return
-    (store / "bucket").mkdir()
-    keys = {
-        "ACCESS_KEY_ID": "dummy",
-        "SECRET_ACCESS_KEY": "dummy",
-        "DEFAULT_REGION": "us-east-1",
-        "EC2_METADATA_DISABLED": "true",
-    }
-    for name, value in keys.items():
-        monkeypatch.setenv(f"AWS_{name}", value)
-    port = free_port()
-    with background(
-        program("rclone"),
-        "serve",
-        "s3",
-        store,
-        "--addr",
-        f"127.0.0.1:{port}",
-        "--auth-key",
-        "dummy,dummy",
-        port=port,
-    ):
-        yield [
-            ["add", "--default", "storage", "s3://bucket/dvc"],
-            ["modify", "storage", "endpointurl", f"http://127.0.0.1:{port}"],
-        ]
 
 
 def test_a_second_clone_pulls_and_reruns_nothing(repository, remote, tmp_path_factory, monkeypatch):
@@ -243,83 +208,38 @@ def test_a_project_in_a_subfolder_with_its_data_at_a_url(here, monkeypatch):
         assert compared("HEAD", "line")["verdict"] == "better"
 
 
-def run_steps(job, scratch, **given):
-    """The shell steps of a job, as Actions runs them. Gives the names of those that failed."""
-    files = {f"GITHUB_{name}": scratch / name for name in ("ENV", "OUTPUT", "STEP_SUMMARY")}
-    for path in files.values():
-        path.touch()
-    failed = []
-    for step in yaml.safe_load(Path(".github/workflows/fairfit.yml").read_text())["jobs"][job][
-        "steps"
-    ]:
-        if "run" in step and step["name"] != "Install":
-            carried = dict(
-                line.split("=", 1) for line in files["GITHUB_ENV"].read_text().splitlines()
-            )
-            environment = (
-                os.environ
-                | files
-                | carried
-                | {"RUNNER_TEMP": scratch, "GITHUB_WORKFLOW": "fairfit"}
-                | given
-            )
-            if run(
-                "bash", "-eo", "pipefail", "-c", step["run"], env=environment, check=False
-            ).returncode:
-                failed.append(step["name"])
-    return failed
+def test_the_walk_through_the_life_of_a_model(here):
+    said = walk("docs/monitoring.md")
+    assert re.search("Verdict: decayed.*new since first.*better.*Verdict: decayed", said, re.DOTALL)
 
 
-@pytest.mark.parametrize("reachable", [True, False])
-def test_the_workflows_steps(repository, tmp_path_factory, monkeypatch, reachable):
-    bare, scratch = tmp_path_factory.mktemp("bare"), tmp_path_factory.mktemp("runner")
-    if reachable:
-        run("dvc", "remote", "add", "--default", "storage", tmp_path_factory.mktemp("store"))
-        repository.commit()
-        run("dvc", "push")
-    base = run("git", "rev-parse", "HEAD").stdout.strip()
-    run("git", "switch", "--create", "feature")
-    repository.set(train={"model": "baseline"})
+@pytest.mark.parametrize("has_id", [False, True])
+def test_a_change_of_columns_keeps_the_split_and_stays_comparable(here, has_id):
+    table = houses(800)
+    table = table if has_id else table.drop(columns="house_id")
+    table.to_csv("houses.csv", index=False)
+    run("fairfit", "init", "houses.csv", "--target", "price")
+    made = Project(here).set(train={"model": "linear"})
     run("dvc", "repro")
-    repository.commit()
-    run("git", "clone", "--quiet", "--bare", ".", bare)
-    monkeypatch.chdir(bare)
-    clone(monkeypatch, tmp_path_factory.mktemp("checkout"))
-
-    assert run_steps("pipeline", scratch, BASE=base) == (["Gate"] if reachable else [])
-    summary = (scratch / "STEP_SUMMARY").read_text()
-    assert "test.rmse" in summary
-    assert (": worse" if reachable else "committed metrics") in summary
-
-    # A stand-in for gh, which has a comment to list once it has been sent one.
-    (scratch / "gh").write_text(
-        f'#!/bin/sh\ncd {scratch}\n[ "$2" = --paginate ] && {{ [ ! -f sent ] || echo 7; exit;'
-        ' }\necho "$3 $4" >> sent\n'
-    )
-    (scratch / "gh").chmod(0o755)
-    encoded = (scratch / "OUTPUT").read_text().removeprefix("text=")
-    for _ in range(2):
-        run_steps(
-            "comment",
-            scratch,
-            PATH=f"{scratch}:{os.environ['PATH']}",
-            SUMMARY=encoded,
-            NUMBER="3",
-            GITHUB_REPOSITORY="a/b",
-        )
-    assert (scratch / "sent").read_text().splitlines() == [
-        "POST repos/a/b/issues/3/comments",
-        "PATCH repos/a/b/issues/comments/7",
-    ]
-    assert summary in (scratch / "comment.md").read_text()
+    made.commit()
+    test = made.table("test")
+    for gone, verdict in (("garden", "within noise"), (table.columns[0], None), ("town", "worse")):
+        table = table.drop(columns=gone).assign(**{f"was {gone}": table.index % 3})
+        table.to_csv(RAW, index=False)
+        assert "redraft" in run("dvc", "repro", check=False).stderr
+        run("fairfit", "redraft")
+        run("dvc", "repro")
+        if has_id or gone == "garden":  # without its area, a house has many equals
+            assert made.table("test")["price"].tolist() == test["price"].tolist()
+            assert verdict in (None, compared()["verdict"])
+        made.commit()
+        if not has_id:
+            break
 
 
-def test_the_workflow_passes_actionlint(repository):
-    assert (
-        run(
-            program("actionlint"),
-            ".github/workflows/fairfit.yml",
-            ROOT / ".github/workflows/fairfit.yml",
-        ).stdout
-        == ""
-    )
+def test_a_linked_cache_keeps_the_trust_in_the_projects_estimator(repository):
+    run("dvc", "config", "cache.type", "symlink")
+    repository.set(train={"model": "sklearn.linear_model.HuberRegressor"})
+    run("dvc", "repro")
+    assert Path("models/final.fairfit").is_symlink()
+    assert "Predicted 600" in run("fairfit", "predict", "houses.csv", "--output", "o.csv").stdout

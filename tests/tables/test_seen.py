@@ -38,7 +38,7 @@ columns:
   area: {kind: number, seen: {range: ['30', '987.6']}}
   share: {kind: number}
 """
-    text, _ = redraft(old, Ingest(source="t.csv"))
+    text, *_ = redraft(old, Ingest(source="t.csv"))
     columns = parse_schema(text).columns
     assert columns["town"].seen.levels == ["Ash", "Birch", "Cedar"]
     assert "987.6" not in text

@@ -111,7 +111,7 @@ def test_redrafting_keeps_edits_and_comments(drafted):
         drafted,
         houses(400).assign(price=lambda t: t["price"] / 1000, floor=2).drop(columns="rooms"),
     )
-    text, changes = redraft(drafted.text("schema.yaml"), Ingest(source="table.csv"))
+    text, changes, _ = redraft(drafted.text("schema.yaml"), Ingest(source="table.csv"))
     (drafted.folder / "schema.yaml").write_text(text)
     assert "min: 1  # never free" in text
     assert [describe_note(change) for change in changes] == [

@@ -90,6 +90,8 @@ class AuditResult:
     bias: BiasResult
     at_training: dict[str, float] | None  # a model's own test scores
     notes: list[Note]
+    scored: ScoredRows
+    settings: BiasCheck
     # What was decided on the way:
     proposed_sensitive: list[str]
     required: list[str]
@@ -103,9 +105,14 @@ class AuditResult:
 def run_audit(
     cells: Cells, reading: Reading, notes: list[Note], request: AuditRequest
 ) -> AuditResult:
-    subject, settings, required = request.subject, request.settings, request.required
     typed = type_cells(cells, reading, request.known_columns)
-    whole, columns = typed.table, typed.columns
+    return audit_table(typed.table, typed.columns, notes + typed.all_notes(), request)
+
+
+def audit_table(
+    whole: pd.DataFrame, columns: Mapping[str, Column], notes: list[Note], request: AuditRequest
+) -> AuditResult:
+    subject, settings, required = request.subject, request.settings, request.required
     if isinstance(subject, Predictor):
         require_columns(subject.plan.inputs, whole.columns, "The model")
         whole = with_derived(whole, subject.plan.derive)
@@ -146,7 +153,9 @@ def run_audit(
         estimates(metrics, scored.outcomes, clusters),
         _with_unscored(check_bias(scored, settings, predictor), whole, required),
         at_training=predictor.performance.test if predictor else None,
-        notes=notes + typed.all_notes(),
+        notes=notes,
+        scored=scored,
+        settings=settings,
         proposed_sensitive=proposed,
         required=required,
         n_incomplete=len(whole) - len(table),

@@ -1,6 +1,6 @@
 """The rows that a bias check looks at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pandas as pd
@@ -26,3 +26,7 @@ class ScoredRows:
         texts = plan.features_of_kind("text")
         features = [name for name in plan.features if name not in texts]
         return cls(table, outcomes, clusters, plan.task, features, texts)
+
+    def take(self, rows: Array) -> Self:
+        outcomes, clusters = self.outcomes.take(rows), self.clusters[rows]
+        return replace(self, table=self.table.iloc[rows], outcomes=outcomes, clusters=clusters)

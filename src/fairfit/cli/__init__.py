@@ -21,7 +21,7 @@ from fairfit.cli.options import (
     option,
     with_reading_options,
 )
-from fairfit.errors import UserError
+from fairfit.errors import UserError, user_errors
 from fairfit.process import collect_garbage_seldom, stop_quietly_on_ctrl_c
 from fairfit.terminal import heartbeat, plain_errors, say
 
@@ -119,18 +119,9 @@ def explore(
 @heartbeat()
 def redraft() -> None:
     """Renew schema.yaml after an intended change in the data. Your edits stay."""
-    from fairfit.config.params import load_params
-    from fairfit.files import load_text, save_text
-    from fairfit.project.recording import record_exclusions
-    from fairfit.report.reading import describe_note
-    from fairfit.tables import schema_file
+    from fairfit.project import redrafting
 
-    reading = load_params().ingest
-    text, changes = schema_file.redraft(load_text("schema.yaml"), reading)
-    save_text(text, "schema.yaml")
-    ending = "Redrafted schema.yaml. Look at `git diff schema.yaml`, then run dvc repro."
-    recorded = [f"Added {name!r} to clean.excluded in params.yaml." for name in record_exclusions()]
-    say("\n".join([*map(describe_note, changes), *recorded, ending]))
+    say("\n".join(redrafting.redraft()))
 
 
 @app.command()
@@ -239,6 +230,59 @@ def audit(
 
 
 @app.command()
+@with_reading_options
+@heartbeat()
+def monitor(
+    reading: "Reading",
+    data: Annotated[str, typer.Argument(help="New rows, with or without their labels.")],
+    model: ModelFile = FINAL_MODEL,
+    target: Annotated[Text, column("The labels, if not under the target's name.")] = None,
+    time: Annotated[Text, column("The column to form periods by.")] = None,
+    period: Annotated[Text, option("day, week, month, quarter or year.")] = None,
+    output: Annotated[Path | None, option("Also write this .html page.", metavar="FILE")] = None,
+    json: AsJson = False,
+    trust: Trust = None,
+) -> None:
+    """Say whether a model still works: holding, decayed or unknown. Decay exits with 1."""
+    from fairfit.files import as_json, save_text
+    from fairfit.monitoring import monitoring
+    from fairfit.project.outputs import require_writable
+    from fairfit.project.trust import load_trusted
+    from fairfit.report.monitoring import monitoring_document, monitoring_page, monitoring_text
+    from fairfit.report.summary import file_name
+    from fairfit.tables.ingestion import read_cells
+    from fairfit.tables.reading import type_cells
+
+    if output:
+        require_writable(output, [".html"], inputs=[Path(data), model])
+    predictor, notes = load_trusted(model, trust).predictor, list["Note"]()
+    known = predictor.plan.columns
+    known = known | ({target: known[predictor.plan.target]} if target else {})
+    cells = read_cells(data, reading, notes, known)
+    typed = type_cells(cells, reading, known)
+    found = monitoring.monitor(predictor, typed, target, time, period)
+    notes += typed.all_notes()
+    if output:
+        save_text(monitoring_page(found, notes, file_name(data)), output)
+    say(as_json(monitoring_document(found, notes)) if json else monitoring_text(found, notes))
+    raise typer.Exit(found.verdict == "decayed")
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    model: ModelFile = FINAL_MODEL,
+    trust: Trust = None,
+) -> None:
+    """Write a folder for an engineer: the model, its requirements, a Dockerfile and an MLmodel."""
+    from fairfit.project import exporting
+    from fairfit.project.trust import load_trusted
+
+    exporting.export(load_trusted(model, trust), model, folder)
+    say(f"Wrote {folder}. Its README.md says how to use it.")
+
+
+@app.command()
 def serve(
     model: ModelFile = FINAL_MODEL,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
@@ -280,5 +324,5 @@ def main() -> None:
     stop_quietly_on_ctrl_c()
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would write JSON in its own code page
-    with plain_errors():
+    with plain_errors(), user_errors(ModuleNotFoundError, "This command needs the whole fairfit"):
         app()

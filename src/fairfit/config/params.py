@@ -135,6 +135,7 @@ class Split(Section):
     group: Text | None = None
     time: Text | None = None
     test_file: str | None = None
+    earlier: str | None = None
 
     @model_validator(mode="after")
     def _method_has_what_it_needs(self) -> Self:
@@ -165,6 +166,11 @@ class Decision(Section):
         if len(rules) > 1:
             raise ValueError(f"give one rule, not {' and '.join(rules)}. Set the other to null.")
         return self
+
+    @property
+    def has_aim(self) -> bool:
+        """Whether the threshold is chosen for a purpose, and not given."""
+        return bool(self.best or self.recall or self.top or self.costs)
 
 
 class Mitigate(Section):

@@ -1,27 +1,29 @@
 """Two versions of a model, scored on the same rows, none of which either has trained on."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, Real
+from fairfit.config.documents import updated
 from fairfit.config.params import Params
-from fairfit.errors import UserError, some
+from fairfit.errors import AnotherTaskError, UserError, some
+from fairfit.metrics.decisions import decision_metrics
 from fairfit.metrics.intervals import Estimate, Verdict, bootstrap, paired_difference, verdict_on
-from fairfit.metrics.metric import Outcomes, all_scores
+from fairfit.metrics.metric import Metric, Outcomes
+from fairfit.predictor.partial import unknown_cells
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.grouping import row_groups
+from fairfit.preparation.grouping import LINKED, matching_rows, row_groups, shared_columns
+from fairfit.preparation.plan import Plan
 from fairfit.preparation.splitting import SplitIndices
-from fairfit.tables.cells import Cells
+from fairfit.tables.cells import Cells, with_columns
 from fairfit.tables.parsing import parse_cells
 from fairfit.tables.schema import rescaled
 
 _MIN_GROUPS = 20
-
-
-class AnotherTaskError(UserError):
-    """The two versions do not answer the same question."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Version:
     predictor: Predictor
     table: pd.DataFrame  # after clean
     indices: SplitIndices
+
+    @cached_property
+    def groups(self) -> Array:
+        return row_groups(self.table, self.predictor.plan, self.params.split)
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,17 @@ class MetricChange:
 
 @dataclass(frozen=True)
 class ModelComparison:
-    metric: str
+    judges: list[str]  # the main metric, and those of the decisions
     n_rows: int
     metrics: dict[str, MetricChange]
+    on_new_rows: "ModelComparison | None" = None  # those that the old version's data lacks
+    unknown_to_old: list[str] = field(default_factory=list)  # inputs that some rows no longer have
+
+    @property
+    def metric(self) -> str:
+        """The judge that decides: one that finds it worse, or else one that finds it better."""
+        order = ["worse", "better", "within noise"]
+        return min(self.judges, key=lambda name: order.index(self.metrics[name].verdict))
 
     @property
     def verdict(self) -> Verdict:
@@ -53,33 +67,62 @@ class ModelComparison:
 
 
 def compare_models(old: Version, new: Version) -> ModelComparison:
-    _require_comparable(old, new)
+    _require_comparable(old.predictor.plan, new.predictor.plan)
     rows = np.setdiff1d(new.indices.test, np.flatnonzero(_seen_by_old(old, new)))
-    groups = row_groups(new.table, new.predictor.plan, new.params.split)[rows]
+    groups = new.groups[rows]
     if (n_groups := len(np.unique(groups))) < _MIN_GROUPS:
         raise UserError(
             f"Too few rows to compare: {len(rows)} of the test rows of {new.name} are new to both "
             f"models, in {n_groups} keys or groups, and {_MIN_GROUPS} are needed."
         )
-    table = new.table.iloc[rows]
+    in_old = matching_rows(old.table, new.table, new.predictor.plan.target)[rows]
+    lost = [name for name in old.predictor.plan.inputs if name not in new.table]
+    recovered = {name: old.table[name].array.take(in_old, allow_fill=True) for name in lost}
+    table = with_columns(new.table.iloc[rows], recovered)
     after = new.predictor.outcomes(table)
-    before = _aligned_outcomes(old.predictor, new.predictor, table, after)
-    was, now = (all_scores(new.predictor.metrics, each) for each in (before, after))
-    sums, changes = bootstrap(groups, after.sample_weight), {}
-    for metric in (each for each in new.predictor.metrics if each.name in now.keys() & was.keys()):
-        difference = paired_difference(metric, before, after, sums)
-        changes[metric.name] = MetricChange(
-            was[metric.name], now[metric.name], difference, verdict_on(metric, difference)
-        )
-    if (main := new.predictor.headline.name) not in changes:
+    is_lost = np.outer(in_old < 0, [name in lost for name in old.predictor.plan.inputs])
+    before = _aligned_outcomes(old.predictor, new.predictor, table, is_lost, after)
+    judges = _judges(old.predictor, new.predictor)
+    metrics = {each.name: each for each in [*new.predictor.metrics, *judges]}.values()
+
+    def compared(own: Array) -> ModelComparison:
+        changes = _changes(metrics, before.take(own), after.take(own), groups[own])
+        named = [name for name in dict.fromkeys(each.name for each in judges) if name in changes]
+        return ModelComparison(named, len(own), changes)
+
+    if (main := judges[0].name) not in (whole := compared(np.arange(len(rows)))).judges:
         raise UserError(
             f"The metric {main} has no value on the {len(rows)} rows new to both models."
         )
-    return ModelComparison(main, len(rows), changes)
+    # A known customer's later row is new, and so is a row whose label has been corrected.
+    added = np.flatnonzero(in_old < 0)
+    apart = compared(added) if len(np.unique(groups[added])) >= _MIN_GROUPS else None
+    apart = apart if apart and apart.judges else None
+    return replace(whole, on_new_rows=apart, unknown_to_old=lost if is_lost.any() else [])
 
 
-def _require_comparable(old: Version, new: Version) -> None:
-    before, after = old.predictor.plan, new.predictor.plan
+def _judges(old: Predictor, new: Predictor) -> list[Metric]:
+    main, rule = new.task.metric(new.performance.metric), new.performance.decision
+    if not new.task.has_threshold:
+        return [main]
+    earlier = old.performance.decision if old.plan.classes == new.plan.classes else rule
+    return [new.headline, main, *decision_metrics(earlier, rule)]
+
+
+def _changes(
+    metrics: Iterable[Metric], before: Outcomes, after: Outcomes, groups: Array
+) -> dict[str, MetricChange]:
+    sums, changes = bootstrap(groups, after.sample_weight), {}
+    for metric in metrics:
+        if np.isfinite((was := metric.score(before)) + (now := metric.score(after))):
+            difference = paired_difference(metric, before, after, sums)
+            changes[metric.name] = MetricChange(
+                was, now, difference, verdict_on(metric, difference)
+            )
+    return changes
+
+
+def _require_comparable(before: Plan, after: Plan) -> None:
     if before.target != after.target:
         raise AnotherTaskError(
             f"They have another target each: {before.target!r} and {after.target!r}."
@@ -90,35 +133,28 @@ def _require_comparable(old: Version, new: Version) -> None:
         raise AnotherTaskError(f"The target was {was} and is now {now}.")
     if moved := rescaled(before.columns, after.columns):
         raise AnotherTaskError(f"The unit of {some(moved)} seems to have changed.")
-    needed = [*before.inputs, *filter(None, [old.params.split.group])]
-    if lost := [name for name in needed if name not in new.table]:
-        raise UserError(f"{old.name} needs {some(lost)}, which the data of {new.name} lacks.")
 
 
 def _seen_by_old(old: Version, new: Version) -> Array:
     """Return which of the new rows the old model trained on, by either version's groups."""
-    seen = np.zeros(len(new.table), bool)
-    shared = set(old.table) & set(new.table)
+    seen = np.isin(new.groups, old.groups[old.indices.train])
+    shared = [name for name in old.table if name in new.table and name != LINKED]
     for version in (old, new):
         plan, split = version.predictor.plan, version.params.split
         key = [name for name in plan.key if name in shared]
-        if key and (split.group is None or split.group in shared):
-            plan = replace(plan, key=key)
-            trained_on = row_groups(old.table, plan, split)[old.indices.train]
-            seen |= np.isin(row_groups(new.table, plan, split), trained_on)
-        elif version is old:
-            raise UserError(
-                f"The data of {new.name} lacks the key of {old.name}: {some(plan.key)}."
-            )
+        plan = replace(plan, key=key or shared_columns(old.table, new.table, plan.target))
+        split = split if split.group in shared else updated(split, group=None)
+        before, after = (row_groups(each.table[shared], plan, split) for each in (old, new))
+        seen |= np.isin(after, before[old.indices.train])
     return seen
 
 
 def _aligned_outcomes(
-    old: Predictor, new: Predictor, table: pd.DataFrame, like: Outcomes
+    old: Predictor, new: Predictor, table: pd.DataFrame, is_lost: Array, like: Outcomes
 ) -> Outcomes:
     """Return the old model's outcomes, with the new one's order of classes and its weights."""
     inputs, _ = parse_cells(Cells(table), old.input_columns, {})
-    y_score = old.scores(inputs)
+    y_score = old.expected(inputs, is_lost | unknown_cells(inputs, old.profiles)).y_score
     y_pred = old.task.decide(y_score, old.threshold)
     if not new.task.is_classifier:
         return replace(like, y_score=y_score, y_pred=y_pred)

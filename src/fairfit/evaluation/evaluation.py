@@ -13,6 +13,7 @@ from fairfit.evaluation.baselines import Guess, baseline, flagging
 from fairfit.evaluation.calibration import Decile, deciles
 from fairfit.evaluation.classification import ClassificationDetails, classification_details
 from fairfit.evaluation.effects import Effect, effects
+from fairfit.evaluation.expected import expected_scores
 from fairfit.evaluation.harder_splits import HarderScore, HarderSplits
 from fairfit.evaluation.importance import permutation_importance
 from fairfit.evaluation.outcome_tables import HeldOut
@@ -20,7 +21,8 @@ from fairfit.evaluation.regression import Coverage, RegressionDetails, coverage,
 from fairfit.evaluation.simple_rules import RuleScore, best_rule
 from fairfit.evaluation.thresholds import AtThreshold, threshold_table
 from fairfit.metrics import METRICS
-from fairfit.metrics.classification import ROC_AUC
+from fairfit.metrics.classification import F1, ROC_AUC
+from fairfit.metrics.decisions import aim_of
 from fairfit.metrics.intervals import (
     Estimate,
     Verdict,
@@ -53,11 +55,14 @@ _MIN_GROUPS_TO_TIE = 20
 @dataclass(frozen=True)
 class Evaluation:
     metric: str
+    judges: list[str]  # the metrics that a comparison may go by
     n_rows: int
     n_groups: int
     test: dict[str, Estimate]
     train: dict[str, float]
     baseline: dict[str, float]
+    reference: dict[str, Estimate]  # that later rows are held against
+    expected: dict[str, float]  # on the same rows, by the model's own reckoning
     guess: Guess
     cost_of_flagging: list[float]  # nobody and everybody, where there are costs
     against_baseline: Verdict | None  # None where the test rows are too few to tell
@@ -120,16 +125,22 @@ def evaluate_model(
     if verdict == "better" and main and importance[main[0]] > _MIN_SHUFFLED_SHARE * gain:
         without_main = ablations.without(main[0], metric.score(outcomes), metric.score(naive))
     harder = HarderSplits(predictor, train, test, params.split, metric, scores[metric.name])
-    pooled = _pooled(predictor, train, held_out, outcomes, groups, params.split)
+    rows, of_rows = _pooled(train, held_out, test, outcomes)
+    pooled = reference = estimates(metrics, of_rows, row_groups(rows, plan, params.split))
+    if params.split.method in ("time", "given"):  # only the test rows are like those to come
+        rows, of_rows, reference = test, outcomes, scores
     seen = predictor.outcomes(train.iloc[sample_rows(len(train), _TRAINING_SCORE_ROWS)])
     cost = predictor.cost
     return outcomes, Evaluation(
         metric=metric.name,
+        judges=[metric.name, predictor.performance.metric, *_decision_judges(predictor)],
         n_rows=len(test),
         n_groups=sums.n_groups,
         test={name: widened(METRICS[name], own, pooled.get(name)) for name, own in scores.items()},
         train=all_scores(metrics, seen),
         baseline=all_scores(metrics, naive),
+        reference=reference,
+        expected=expected_scores(predictor, rows, of_rows),
         guess=guess,
         cost_of_flagging=[cost.score(flagging(outcomes, each)) for each in (0, 1)] if cost else [],
         against_baseline=verdict,
@@ -153,6 +164,11 @@ def evaluate_model(
     )
 
 
+def _decision_judges(predictor: Predictor) -> list[str]:
+    aim = aim_of(predictor.performance.decision)
+    return [aim.name, F1.name] if predictor.task.has_threshold else []
+
+
 def _periods(test: pd.DataFrame, split: Split) -> Array | None:
     """Return each row's stretch of time. In a forecast, rows of one stretch share their luck."""
     if split.method != "time":
@@ -162,18 +178,12 @@ def _periods(test: pd.DataFrame, split: Split) -> Array | None:
 
 
 def _pooled(
-    predictor: Predictor,
-    train: pd.DataFrame,
-    held_out: HeldOut,
-    test: Outcomes,
-    test_groups: Array,
-    split: Split,
-) -> dict[str, Estimate]:
-    """Return the scores over all held-out rows, which hold rare large errors that a test lacks."""
-    sample = sample_rows(len(held_out.rows), _POOLED_ROWS)
-    groups = row_groups(train.iloc[held_out.rows[sample]], predictor.plan, split)
-    outcomes = Outcomes.concatenate([held_out.outcomes.take(sample), test])
-    return estimates(predictor.metrics, outcomes, np.concatenate([groups, test_groups]))
+    train: pd.DataFrame, held_out: HeldOut, test: pd.DataFrame, outcomes: Outcomes
+) -> tuple[pd.DataFrame, Outcomes]:
+    """Return all held-out rows, which hold rare large errors that a test lacks."""
+    own, sample = (sample_rows(len(each), _POOLED_ROWS) for each in (test, held_out.rows))
+    table = pd.concat([train.iloc[held_out.rows[sample]], test.iloc[own]], ignore_index=True)
+    return table, Outcomes.concatenate([held_out.outcomes.take(sample), outcomes.take(own)])
 
 
 def _tempered(verdict: Verdict, scores: dict[str, Estimate], n_groups: int) -> Verdict | None:

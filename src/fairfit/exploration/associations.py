@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 from fairfit.arrays import Array, ratio
 from fairfit.tables.profiles import as_floats, kind_of
 
-_MAX_LEVELS = 30
-_MIN_LEVEL_ROWS = 5
+_LEVELS_IN_ALL = 1200
+_LEVELS_EACH = (30, 400)  # at least, and at most. Rarer ones count as one.
 _MIN_SHARED_ROWS = 10
 _MIN_STRENGTH = 0.1
 _SHOWN = 15
@@ -31,7 +31,11 @@ class Association:
 
 def associations(columns: Mapping[str, pd.Series]) -> pd.DataFrame:
     """Return the strength for each pair of the columns, in the rows that have both."""
-    bases = {name: basis for name, values in columns.items() if (basis := _basis(values)).any()}
+    n_wide = sum(
+        kind_of(v) == "category" and v.nunique() > _LEVELS_EACH[0] for v in columns.values()
+    )
+    most = int(np.clip(_LEVELS_IN_ALL // max(n_wide, 1), *_LEVELS_EACH))
+    bases = {name: basis for name, v in columns.items() if (basis := _basis(v, most)).any()}
     if not bases:
         return pd.DataFrame()
     sizes = np.array([each.shape[1] for each in bases.values()])
@@ -70,13 +74,13 @@ def strongest(strengths: pd.DataFrame) -> list[Association]:
     ]
 
 
-def _basis(values: pd.Series) -> Array:
+def _basis(values: pd.Series, n_levels: int) -> Array:
     """Return standardised ranks, or indicators of the levels. A blank is 0 in them."""
     if kind_of(values) != "category":
         ranks = pd.Series(as_floats(values)).rank()
         return np.asarray(((ranks - ranks.mean()) / ranks.std(ddof=0)).fillna(0))[:, None]
     codes = pd.factorize(values.array)[0]
     counts = np.bincount(codes[codes >= 0])
-    common = np.argsort(-counts, kind="stable")[:_MAX_LEVELS]
-    is_level = codes[:, None] == common[counts[common] >= _MIN_LEVEL_ROWS]
+    common = np.argsort(-counts, kind="stable")[:n_levels]
+    is_level = codes[:, None] == common[counts[common] > 1]
     return np.column_stack([is_level, (codes >= 0) & ~is_level.any(axis=1)])

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from fairfit.arrays import Array
 from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.tables.labels import as_label, fold
 from fairfit.tables.numbers import MISSING
@@ -22,7 +23,8 @@ _NEIGHBOURS = 5  # on each side
 _MIN_CONTINUOUS_VALUES = 20
 _MIN_ZERO_SHARE = 0.002
 _MIN_ZERO_GAP = 0.05  # from 0 to the low values, as a share of the median
-_MAX_NEGATIVE_SHARE = 0.01
+_RARE_SHARE = 0.01
+_MAX_STRAY_SHARE = 0.05
 _OUTLIER_WIDTHS = 5  # beyond the middle 98%, in widths of that
 
 
@@ -63,18 +65,37 @@ def _among_numbers(name: str, counts: pd.Series, is_date: bool) -> Iterator[Oddi
     for code in sorted(each for each in codes if each is not None):
         yield Oddity(name, "code", int(counts[code]), code)
         floats = floats[floats != code]
-    if len(counts) < _MIN_CONTINUOUS_VALUES:
+    if len(distinct := np.unique(nonzero := floats[floats != 0])) < 3:
         return
-    n_zeros, n_negative = int((floats == 0).sum()), int((floats < 0).sum())
-    low, middle, high = np.quantile(floats[floats != 0], [0.01, 0.5, 0.99])
-    is_apart = abs(middle) * _MIN_ZERO_GAP < low * np.sign(middle) and abs(low) != 1
+    is_continuous, n_zeros = len(distinct) >= _MIN_CONTINUOUS_VALUES, len(floats) - len(nonzero)
+    low, middle, high = np.quantile(nonzero, [0.01, 0.5, 0.99])
+    nearest = low if middle > 0 else -high
+    is_apart = is_continuous and abs(middle) * _MIN_ZERO_GAP < nearest != 1
     if is_apart and n_zeros >= max(MIN_ROWS_IN_GIT, _MIN_ZERO_SHARE * len(floats)):
         yield Oddity(name, "code" if is_date else "zeros", n_zeros, 0)
-    if not is_date and 0 < n_negative <= _MAX_NEGATIVE_SHARE * len(floats) and low > 0:
-        yield Oddity(name, "negative", n_negative, floats.min())
-    distances = np.maximum(low - floats, floats - high) * (floats != 0)
-    if n_far := int((distances > _OUTLIER_WIDTHS * (high - low or np.inf)).sum()):
-        yield Oddity(name, "outliers", n_far, floats[distances.argmax()])
+    if not is_date and _has_stray_negatives(floats):
+        yield Oddity(name, "negative", int((floats < 0).sum()), floats.min())
+    distances = np.maximum(low - nonzero, nonzero - high)
+    is_far = is_continuous & (distances > _OUTLIER_WIDTHS * (high - low or np.inf))
+    if (is_far := is_far | _beyond_a_gap(nonzero) | _beyond_a_gap(-nonzero[::-1])[::-1]).any():
+        yield Oddity(name, "outliers", int(is_far.sum()), nonzero[distances.argmax()])
+
+
+def _has_stray_negatives(floats: Array) -> bool:
+    """Return whether there are very few, or few and no nearer to zero than the positives are."""
+    negative, positive = floats[floats < 0], floats[floats > 0]
+    if not 0 < len(negative) <= _MAX_STRAY_SHARE * len(positive):
+        return False
+    is_rare = len(negative) <= _RARE_SHARE * len(positive)
+    return bool(is_rare or -np.median(negative) > np.quantile(positive, 0.25))
+
+
+def _beyond_a_gap(ordered: Array) -> Array:
+    """Return the few highest values, if a gap much wider than all the others' range parts them."""
+    ranges = ordered[:-1] - ordered[0]
+    is_gap = (np.diff(ordered) > _OUTLIER_WIDTHS * ranges) & (ranges > 0)
+    is_gap[: int((1 - _MAX_STRAY_SHARE) * len(is_gap))] = False
+    return np.append(False, np.logical_or.accumulate(is_gap))
 
 
 def _codes(counts: pd.Series) -> Iterator[float]:

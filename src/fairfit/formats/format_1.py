@@ -53,6 +53,7 @@ def _predictor(old: Json) -> Json:
         "adjustment": None,
         "bias_check": None,
         "joint": None,
+        "record": None,
         "profiles": {name: _profile(name, old) for name in old["profiles"]},
         "pairs": _renamed(old["familiarity"]["pairs"], values="quantiles", scores="normal_scores"),
         "performance": _renamed(old["record"], importance="ranked_inputs")

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from fairfit.arrays import Real
 from fairfit.config.params import BiasCheck, Costs, Decision, Derived
 from fairfit.features import categorical, numeric
 from fairfit.features.terms import TermEncoder
@@ -11,6 +12,7 @@ from fairfit.features.text import Vocabulary
 from fairfit.features.vectorizer import Combination, Exposure, Vectorizer
 from fairfit.formats.entries import LightGBMEntry, NpyEntry, SkopsEntry
 from fairfit.formats.stored import Stored
+from fairfit.metrics.intervals import Estimate
 from fairfit.models.boosting import Booster
 from fairfit.models.ensemble import Candidate, Ensemble, Recipe
 from fairfit.models.member import Member
@@ -22,6 +24,7 @@ from fairfit.predictor.marginals import Marginal
 from fairfit.predictor.mixture import Mixture
 from fairfit.predictor.pairs import CorrelatedPairs
 from fairfit.predictor.predictor import Performance, Predictor
+from fairfit.predictor.record import RowSketch, TrainingRecord
 from fairfit.preparation.plan import Plan
 from fairfit.selection.adjustment import Adjustment
 from fairfit.selection.conformal import PredictionIntervals
@@ -354,6 +357,30 @@ class StoredAdjustment(Stored, of=Adjustment):
     temperature: float
 
 
+class StoredEstimate(Stored, of=Estimate):
+    value: float
+    low: Real
+    high: Real
+
+
+class StoredSketch(Stored, of=RowSketch):
+    sums: NpyEntry
+    repeated_share: float
+
+
+class StoredRecord(Stored, of=TrainingRecord):
+    data_hash: str
+    params_hash: str
+    scores: dict[str, StoredEstimate]
+    baseline: dict[str, float]
+    expected: dict[str, float]
+    rows: StoredSketch
+    filter: str | None
+    group: str | None
+    time: str | None
+    last_time: float | None
+
+
 class StoredPredictor(Stored, of=Predictor):
     plan: StoredPlan
     ensemble: StoredEnsemble
@@ -364,4 +391,5 @@ class StoredPredictor(Stored, of=Predictor):
     performance: StoredPerformance
     adjustment: StoredAdjustment | None
     joint: StoredJoint | None
+    record: StoredRecord | None
     bias_check: BiasCheck | None  # as in params.yaml, which every later release reads too

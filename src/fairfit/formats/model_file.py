@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from importlib.metadata import version
+from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,11 @@ _CHECK_ROWS = 8
 
 
 def _versions() -> dict[str, str]:
-    return {"fairfit": __version__} | {name: version(name) for name in _LIBRARIES}
+    found = {"fairfit": __version__}
+    for name in _LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):  # an export has only those that it needs
+            found[name] = metadata.version(name)
+    return found
 
 
 def _check_scores(predictor: Predictor) -> Array:
@@ -35,6 +40,10 @@ def _check_scores(predictor: Predictor) -> Array:
 
 
 def save_predictor(predictor: Predictor, path: str | Path) -> None:
+    save_bytes(dump_predictor(predictor), path)
+
+
+def dump_predictor(predictor: Predictor) -> bytes:
     entries = Entries()
     document = {
         "format": FORMAT,
@@ -43,7 +52,7 @@ def save_predictor(predictor: Predictor, path: str | Path) -> None:
         "check_scores": _check_scores(predictor).tolist(),
         "predictor": store(predictor).model_dump(mode="json", context=entries),
     }
-    save_bytes(zipped({"model.json": json.dumps(document).encode(), **entries.contents}), path)
+    return zipped({"model.json": json.dumps(document).encode(), **entries.contents})
 
 
 def load_predictor(path: str | Path, trust: Iterable[str] = ()) -> Predictor:

@@ -12,7 +12,7 @@ DEFAULT_THRESHOLD = 0.5
 
 def choose_threshold(rule: Decision, y_true: Array, y_score: Array, sample_weight: Array) -> float:
     """Return the threshold that serves the rule best on these rows."""
-    if not (rule.best or rule.recall or rule.top or rule.costs) or not y_true.any():
+    if not rule.has_aim or not y_true.any():
         return rule.threshold
     probability = y_score[:, 1]
     true_positives, false_positives = (

@@ -4,7 +4,7 @@ It is a copula: a mixture of Gaussians over the columns' normal scores. It holds
 means and covariances, and no rows.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -20,6 +20,7 @@ from fairfit.predictor.mixture import Mixture, fit_mixture
 from fairfit.tables.schema import Kind
 
 _MAX_ROWS = 10_000
+_MAX_ROWS_WITH_TEXT = 3000  # each must be scored
 _MAX_RELATED = 200  # columns. Any others are drawn on their own.
 _MAIN_COLUMNS = 10  # by which, with the target, rows are clustered
 _GRID = np.linspace(-8, 8, 321)
@@ -27,7 +28,7 @@ _GRID = np.linspace(-8, 8, 321)
 
 @dataclass(frozen=True)
 class JointModel:
-    marginals: dict[str, Marginal]  # of all inputs but texts; first those that the mixture has
+    marginals: dict[str, Marginal]  # of the inputs; first those that the mixture has
     mixture: Mixture
 
     @cached_property
@@ -41,6 +42,10 @@ class JointModel:
         shares = [*self.mixture.distributions(_GRID), *[ndtr(_GRID)] * len(self.marginals)]
         pairs = zip(self.marginals.values(), shares, strict=False)
         return [np.interp(np.cumsum(each.shares)[:-1], below, _GRID) for each, below in pairs]
+
+    @cached_property
+    def _is_observable(self) -> Array:
+        return np.array([each.kind != "text" for each in self.marginals.values()], bool)
 
     def noise(self, n_draws: int) -> Array:
         """Return standard normals, the same on every call, that span each column evenly."""
@@ -60,6 +65,7 @@ class JointModel:
     def draw(self, noise: Array, observed: Array, known: Array) -> Array:
         """Return normal scores given the known ones, by draw, row and column."""
         width = self.mixture.means.shape[1]
+        known = known & self._is_observable
         scores = np.repeat(noise[:, None], len(observed), axis=1)
         scores[..., :width] = self.mixture.draw(
             noise[:, :width], observed[:, :width], known[:width]
@@ -81,27 +87,41 @@ class JointModel:
                 index[~is_known] = n_rows + drawn
                 own = pd.concat([own, marginal.values], ignore_index=True)
             else:
-                index[~is_known] = -1  # an unknown text is blank
+                index[~is_known] = -1  # a text, in a file of format 1
             columns[name] = own.array.take(index.ravel(), allow_fill=not is_known.all())
         return pd.DataFrame(columns, copy=False)
 
 
 def fit_joint(
-    table: pd.DataFrame, kinds: Mapping[str, Kind], targets: Array, ranked: list[str]
+    table: pd.DataFrame,
+    kinds: Mapping[str, Kind],
+    targets: Array,
+    ranked: list[str],
+    stand_ins: Callable[[pd.Series], tuple[Marginal, Array]] | None = None,
 ) -> JointModel:
     """`targets` are numeric columns that stand for the target. Without `ranked`, the inputs in
     order of importance, it is one Gaussian."""
-    names = [name for name in ranked or kinds if kinds[name] != "text"]
-    rows = sample_rows(len(table), _MAX_ROWS)
-    table, targets = table[names].iloc[rows], pd.DataFrame(targets[rows]).rank().to_numpy()
-    targets = ndtri(targets / (len(rows) + 1))
-    targets = ratio(targets - targets.mean(axis=0), targets.std(axis=0), 0)
+    names = [name for name in ranked or kinds if stand_ins or kinds[name] != "text"]
+    has_text = any(kinds[name] == "text" for name in names)
+    rows = sample_rows(len(table), _MAX_ROWS_WITH_TEXT if has_text else _MAX_ROWS)
+    table, targets = table[names].iloc[rows], _normal_scores(pd.DataFrame(targets[rows]).rank())
+    marginals, found = {}, []
     with threadpool_limits(1, "blas"):  # threads change the last bit of a sum
-        marginals = {name: fit_marginal(table[name], kinds[name], targets) for name in names}
-        found = [marginals[name].observe(table[name]) for name in names[:_MAX_RELATED]]
-        scores = np.reshape(found, (len(found), len(rows))).T
+        for name, values in table.items():
+            if stand_ins and kinds[name] == "text":
+                marginals[name], ranks = stand_ins(values)
+                found.append(_normal_scores(ranks))
+            else:
+                marginals[name] = fit_marginal(values, kinds[name], targets)
+                found.append(marginals[name].observe(values))
+        scores = np.reshape(found, (len(found), len(rows))).T[:, :_MAX_RELATED]
         main = np.column_stack([scores[:, :_MAIN_COLUMNS], targets]) if ranked else None
         return JointModel(marginals, fit_mixture(scores, main))
+
+
+def _normal_scores(ranks: Any) -> Array:
+    scores = ndtri(np.asarray(ranks) / (len(ranks) + 1))
+    return ratio(scores - scores.mean(axis=0), scores.std(axis=0), 0)
 
 
 def typical_joint(row: pd.DataFrame, kinds: Mapping[str, Kind]) -> JointModel:

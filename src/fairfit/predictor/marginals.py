@@ -20,7 +20,7 @@ _SMOOTHING = 5  # rows, that pull a level's mean target towards the overall one
 
 @dataclass(frozen=True)
 class Marginal:
-    """Quantiles, or levels by their mean target."""
+    """Quantiles, levels by their mean target, or stand-ins for a text."""
 
     kind: Kind
     numbers: Array  # NaN is a blank; dates are in days
@@ -40,12 +40,14 @@ class Marginal:
 
     @cached_property
     def values(self) -> pd.Series:
-        if self.kind == "category":
+        if self.kind in ("category", "text"):
             return pd.Series([level or None for level in self.levels], dtype="str")
         return from_floats(self.numbers, self.kind)
 
     def observe(self, values: pd.Series) -> Array:
         """Return each value's normal score, and 0 for one that is new."""
+        if self.kind == "text":
+            return np.zeros(len(values))
         scores = np.append(self._scores, 0)
         if self.kind == "category":
             blank, rare = (

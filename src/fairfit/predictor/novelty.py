@@ -34,6 +34,12 @@ class OutOfRange(NamedTuple):
     span: Span
 
 
+class FarDate(NamedTuple):
+    row: int
+    column: str
+    day: float
+
+
 class UnseenLevel(NamedTuple):
     row: int
     column: str
@@ -59,7 +65,14 @@ class NegativePrediction(NamedTuple):
 
 
 RowWarning = (
-    OddRow | BadCell | OutOfRange | UnseenLevel | UnusualPair | UnknownInputs | NegativePrediction
+    OddRow
+    | BadCell
+    | OutOfRange
+    | FarDate
+    | UnseenLevel
+    | UnusualPair
+    | UnknownInputs
+    | NegativePrediction
 )
 
 
@@ -95,6 +108,8 @@ def novelties(
     for name, profile in profiles.items():
         for row in profile.unseen_rows(table[name]):
             yield UnseenLevel(row, name, table[name].iloc[row])
+        for row, day in profile.far_days(table[name]):
+            yield FarDate(row, name, day)
     for row, names in pairs.outliers(numbers):
         if row not in outside:
             yield UnusualPair(row, names[0], {name: numbers[name][row] for name in names})

@@ -10,7 +10,9 @@ from fairfit.arrays import Array
 from fairfit.predictor.joint import JointModel
 from fairfit.tables.profiles import Columns, Profile
 
-N_DRAWS = 32
+_DRAWS = (32, 64, 128, 256)
+_MIN_RARE_DRAWS = 3
+_MIN_IMPORTANCE = 0.02  # of that of all columns
 BATCH_CELLS = 2_000_000
 _BISECTIONS = 30
 
@@ -40,11 +42,19 @@ def patterns(unknown: Array, cells_per_row: int) -> Iterator[tuple[Array, Array]
             yield rows[start : start + size], ~unknown[rows[0]]
 
 
-def completions(joint: JointModel, table: pd.DataFrame, known: Array) -> pd.DataFrame:
+def draws_needed(joint: JointModel, importance: Mapping[str, float]) -> int:
+    """Return enough draws for a few to differ, in each main column that is mostly one value."""
+    least = _MIN_IMPORTANCE * sum(max(each, 0) for each in importance.values())
+    main = (each for name, each in joint.marginals.items() if importance.get(name, 0) > least)
+    rarest = min((1 - each.shares.max() for each in main if len(each.shares) > 1), default=1)
+    return next((each for each in _DRAWS if each * rarest >= _MIN_RARE_DRAWS), _DRAWS[-1])
+
+
+def completions(joint: JointModel, table: pd.DataFrame, known: Array, n_draws: int) -> pd.DataFrame:
     """Return a copy of the table for each draw of the columns that are not `known`."""
     is_known = known[joint.positions(list(table))]
-    scores = joint.draw(joint.noise(N_DRAWS), joint.observe(table), is_known)
-    return joint.completed(table, scores, np.tile(known, (N_DRAWS, 1)))
+    scores = joint.draw(joint.noise(n_draws), joint.observe(table), is_known)
+    return joint.completed(table, scores, np.tile(known, (n_draws, 1)))
 
 
 def mixture_interval(y_pred: Array, ends: list[Array], level: float) -> list[Array]:

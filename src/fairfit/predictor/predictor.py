@@ -1,7 +1,7 @@
 """A fitted model with all that it needs to predict for a raw table."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from fairfit.metrics.costs import cost_metric
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble
 from fairfit.predictor.joint import JointModel, fit_joint, typical_joint
+from fairfit.predictor.marginals import Marginal
 from fairfit.predictor.novelty import (
     NegativePrediction,
     OddRow,
@@ -26,12 +27,14 @@ from fairfit.predictor.novelty import (
 from fairfit.predictor.pairs import CorrelatedPairs, fit_pairs
 from fairfit.predictor.partial import (
     BATCH_CELLS,
-    N_DRAWS,
     completions,
+    draws_needed,
     mixture_interval,
     patterns,
     unknown_cells,
 )
+from fairfit.predictor.record import TrainingRecord
+from fairfit.predictor.stand_ins import fit_stand_ins
 from fairfit.preparation.plan import Plan, with_derived
 from fairfit.selection.adjustment import Adjustment
 from fairfit.selection.conformal import PredictionIntervals
@@ -93,6 +96,7 @@ class Predictor:
     adjustment: Adjustment | None = None
     bias_check: BiasCheck | None = None  # as in training
     joint: JointModel | None = None  # files of format 1 have none
+    record: TrainingRecord | None = None  # of a final model
 
     @property
     def task(self) -> Task:
@@ -123,6 +127,10 @@ class Predictor:
     def joint_or_typical(self) -> JointModel:
         kinds = {name: each.kind for name, each in self.profiles.items()}
         return self.joint or typical_joint(self.typical(1), kinds)
+
+    @cached_property
+    def n_draws(self) -> int:
+        return draws_needed(self.joint_or_typical, self.performance.importance)
 
     def predict(self, cells: Cells, conventions: Conventions, partial: bool = False) -> Predictions:
         """Return a prediction for every row. `conventions` knows the source's earlier batches."""
@@ -167,10 +175,10 @@ class Predictor:
             return [y_score, *(intervals.around(y_score, columns) if intervals else ())]
 
         found, partly = as_given(table), np.flatnonzero(unknown.any(axis=1))
-        for rows, known in patterns(unknown[partly], N_DRAWS * unknown.shape[1]):
+        for rows, known in patterns(unknown[partly], self.n_draws * unknown.shape[1]):
             inputs = table.iloc[partly[rows]][self.plan.inputs]
-            drawn = as_given(completions(self.joint_or_typical, inputs, known))
-            y_score, *ends = (each.reshape(N_DRAWS, len(rows), *each.shape[1:]) for each in drawn)
+            drawn = as_given(completions(self.joint_or_typical, inputs, known, self.n_draws))
+            y_score, *ends = (each.reshape(-1, len(rows), *each.shape[1:]) for each in drawn)
             ends = mixture_interval(y_score, ends, intervals.level) if intervals else []
             for whole, own in zip(found, [y_score.mean(axis=0), *ends], strict=True):
                 whole[partly[rows]] = own
@@ -228,10 +236,17 @@ def build_predictor(
     numbers = [name for name, each in profiles.items() if each.span][:_PAIR_COLUMNS]
     rows = sample_rows(len(table), _PAIR_ROWS)
     pairs = fit_pairs({name: as_floats(table[name])[rows] for name in numbers})
+    predictor = Predictor(plan, ensemble, threshold, intervals, profiles, pairs, performance)
+
+    def stand_ins(texts: pd.Series) -> tuple[Marginal, Array]:
+        def score(own: list[str]) -> Array:
+            rows = predictor.typical(1).iloc[np.zeros(len(own), int)]
+            return predictor.scores(with_columns(rows, {texts.name: pd.array(own, "str")}))
+
+        vocabulary = ensemble.vectorizer.vocabularies.get(texts.name)
+        return fit_stand_ins(texts, set(vocabulary.word_ngrams if vocabulary else ()), score)
+
     kinds = {name: each.kind for name, each in profiles.items()}
-    joint = fit_joint(
-        table, kinds, plan.task.target_columns(plan.y(table)), performance.ranked_inputs
-    )
-    return Predictor(
-        plan, ensemble, threshold, intervals, profiles, pairs, performance, joint=joint
-    )
+    targets = plan.task.target_columns(plan.y(table))
+    joint = fit_joint(table, kinds, targets, performance.ranked_inputs, stand_ins)
+    return replace(predictor, joint=joint)

@@ -12,7 +12,8 @@ from fairfit.predictor.shapley import contributions
 from fairfit.tables.cells import with_columns
 
 _SHOWN = 3
-_MAX_WORDS = 300  # distinct ones, in one text
+_MAX_WORDS = 300  # that are tried one by one
+_STRETCHES = 100
 _MIN_PROBABILITY_EFFECT = 0.0005
 _MIN_RELATIVE_EFFECT = 1e-6
 
@@ -49,13 +50,26 @@ def reasons_for(predictor: Predictor, table: pd.DataFrame, unknown: Array) -> li
 
 
 def _words(predictor: Predictor, row: pd.DataFrame, name: str) -> list[Reason]:
-    """Return the effect of each word: what the text's score loses without it.
+    """Return the effect of each word. In a long text, telling stretches are found first."""
+    words = list(dict.fromkeys(tokens(row[name].iloc[0])))
+    while len(words) > _MAX_WORDS:
+        stretches = np.array_split(np.array(words, object), _STRETCHES)
+        effects = _effects_of_removing(predictor, row, name, list(map(set, stretches)))
+        strongest = np.argsort(-np.abs(effects), kind="stable")[: _STRETCHES // 5]
+        words = [word for each in strongest for word in stretches[each]]
+    effects = _effects_of_removing(predictor, row, name, [{each} for each in words])
+    return [Reason(name, *each, is_word=True) for each in zip(words, effects, strict=True)]
+
+
+def _effects_of_removing(
+    predictor: Predictor, row: pd.DataFrame, name: str, removals: list[set[str]]
+) -> Array:
+    """Return what the text's score loses without each set of words.
 
     Probabilities are compared as odds, or a text with several telling words would owe to none.
     """
     task, words = predictor.task, tokens(row[name].iloc[0])
-    distinct = list(dict.fromkeys(words))[:_MAX_WORDS]
-    texts = [" ".join(word for word in words if word != each) for each in ["", *distinct]]
+    texts = [" ".join(word for word in words if word not in each) for each in [set(), *removals]]
     repeated = row.iloc[np.zeros(len(texts) + 1, int)].reset_index(drop=True)
     y_score = predictor.scores(with_columns(repeated, {name: pd.array([None, *texts], "str")}))
     y_pred = task.decide(y_score[1:2], predictor.threshold).repeat(len(y_score))
@@ -65,5 +79,4 @@ def _words(predictor: Predictor, row: pd.DataFrame, name: str) -> list[Reason]:
         scale = np.log(scores + 1e-9) - np.log(1 - scores + 1e-9)
         rise = scale[1] - scale[0]  # from no text to this one
         slope = (scores[1] - scores[0]) / rise if rise else scores[1] * (1 - scores[1])
-    effects = slope * (scale[1] - scale[2:])
-    return [Reason(name, *each, is_word=True) for each in zip(distinct, effects, strict=True)]
+    return np.asarray(slope * (scale[1] - scale[2:]))

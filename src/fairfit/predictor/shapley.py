@@ -11,7 +11,7 @@ import pandas as pd
 
 from fairfit.arrays import Array, ratio
 from fairfit.predictor.joint import JointModel
-from fairfit.predictor.partial import N_DRAWS, completions, patterns
+from fairfit.predictor.partial import completions, patterns
 from fairfit.predictor.predictor import Predictor
 
 _MAIN_COLUMNS = 15  # that take every place in the order. The others always come after them.
@@ -27,7 +27,7 @@ def contributions(predictor: Predictor, table: pd.DataFrame, unknown: Array) -> 
     task, n_inputs = predictor.task, table.shape[1]
     base, values = np.zeros(len(table)), np.zeros(table.shape)
     ranked = table.columns.get_indexer(predictor.ranked_inputs)
-    n_scored = N_DRAWS * min(n_inputs, _MAIN_COLUMNS) + n_inputs
+    n_scored = predictor.n_draws * min(n_inputs, _MAIN_COLUMNS) + n_inputs
     for rows, known in patterns(unknown, n_scored * n_inputs):
         batch, players = table.iloc[rows], ranked[known[ranked]]
         y_score = predictor.expected(batch, unknown[rows]).y_score
@@ -51,7 +51,8 @@ class _Game(NamedTuple):
 
     def base(self) -> Array:
         nothing = np.zeros(self.table.shape[1], bool)
-        y_score = self.predictor.scores(completions(self.joint, self.table[:1], nothing))
+        drawn = completions(self.joint, self.table[:1], nothing, self.predictor.n_draws)
+        y_score = self.predictor.scores(drawn)
         y_score = y_score.mean(axis=0, keepdims=True).repeat(len(self.table), axis=0)
         return self.predictor.task.explained_score(y_score, self.y_pred)
 
@@ -59,7 +60,7 @@ class _Game(NamedTuple):
         values, n_players = np.zeros(self.table.shape), len(players)
         if not n_players:
             return values
-        orders = _orders(players)
+        orders = _orders(players, self.predictor.n_draws)
         known = np.zeros((len(orders), n_players + 1, self.table.shape[1]), bool)
         for step in range(n_players):
             known[np.arange(len(orders)), step + 1 :, orders[:, step]] = True
@@ -93,13 +94,13 @@ class _Game(NamedTuple):
         return scores.reshape(len(known), -1)
 
 
-def _orders(players: Array) -> Array:
-    """Return about `N_DRAWS` orders, in which each player has each place equally often."""
+def _orders(players: Array, n_orders: int) -> Array:
+    """Return about this many orders, in which each player has each place equally often."""
     random, n_players = np.random.default_rng(0), len(players)
     # Williams's design: each also follows each other one equally often.
     steps = np.arange(n_players)
     square = (steps[:, None] + (steps + 1) // 2 * np.where(steps % 2, 1, -1)) % n_players
-    n_squares = max(round(N_DRAWS / 2 / n_players), 1)
+    n_squares = max(round(n_orders / 2 / n_players), 1)
     half = random.permutation(
         np.vstack([random.permutation(players)[square] for _ in range(n_squares)])
     )

@@ -184,6 +184,11 @@ def _check_named_columns(table: pd.DataFrame, params: Params) -> None:
         "split.group": [split.group],
         "split.time": [split.time],
     }
+    if gone := [repr(name) for name in split.key if name not in table]:
+        raise UserError(
+            f"split.key: the table has no column {some(gone)}. After a change of columns, run"
+            " `fairfit redraft`, which mends the key and keeps the split."
+        )
     for setting, names in named.items():
         require_columns(names, table.columns, setting)
         if task.target in names:

@@ -10,6 +10,7 @@ from fairfit.config.params import load_params
 from fairfit.errors import UserError, some
 from fairfit.evaluation.comparison import Version, compare_models
 from fairfit.evaluation.data_changes import data_changes
+from fairfit.project.locks import Lock
 from fairfit.project.revisions import WORKSPACE, Revision, open_revision
 from fairfit.project.staleness import stale_reasons
 from fairfit.project.tools import dvc_repo
@@ -57,7 +58,8 @@ def _input_changes(before: Revision, after: Revision, old: Version, new: Version
     was, now = (
         dict(_flattened(v.params.model_dump(mode="json", by_alias=True))) for v in (old, new)
     )
-    changed = {path for path, _ in before.hashes().items() ^ after.hashes().items()}
+    first, second = (Lock.read(each.folder).dependencies() for each in (before, after))
+    changed = {path for path, _ in first.items() ^ second.items()}
     data = None
     if "data/validated.parquet" in changed:
         key = new.predictor.plan.key

@@ -2,12 +2,17 @@
 
 import json
 import re
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fairfit import __version__
 from fairfit.errors import UserError
 from fairfit.files import load_text
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 REQUIREMENTS = "fairfit-requirements.txt"
 
@@ -40,51 +45,70 @@ def installed_from() -> str | None:
     return url
 
 
-def requirements_text(earlier: str = "") -> str:
-    """Return the pins, and the lines of `earlier` for other packages, which may be the user's."""
+def install_line() -> str:
     origin = installed_from()
-    own = (
-        f"fairfit @ {origin}"
-        if origin
-        else "# fairfit @ (put the URL of its wheel or repository here)"
-    )
+    return f"fairfit @ {origin}" if origin else "# fairfit @ (put its wheel's or repository's URL)"
+
+
+def edited_install_line(earlier: str, written: str | None) -> str | None:
+    """Return the user's own line for fairfit. `written` is ours, where the project recorded it."""
+
+    def is_ours(line: str) -> bool:
+        if written:
+            return line == written
+        return _place(line) == _place(install_line()) or line.startswith("fairfit @ file://")
+
+    lines = (line.strip() for line in earlier.splitlines())
+    named = (n for n in lines if _package(n) == "fairfit" or re.match(r"(-e |[^#-]).*/fairfit", n))
+    return next((line for line in named if not is_ours(line)), None)
+
+
+def _place(line: str) -> str:
+    """Return the line without the commit that it names."""
+    return re.sub(r"@[0-9a-f]{40}$", "", line)
+
+
+def requirements_text(earlier: str = "", own: str | None = None) -> str:
+    """Return the pins, and the lines of `earlier` for other packages, which may be the user's."""
     opening = (
         f"# fairfit {__version__}, and what it ran with. `fairfit upgrade` rewrites this file."
     )
-    pins = sorted(_pins(), key=str.lower)
-    pinned = {"", *map(_package, ["fairfit", *pins])}
-    others = [line for line in earlier.splitlines() if _package(line) not in pinned]
-    return "\n".join([opening, own, *pins, *others, ""])
+    drivers = [e.name for e in metadata.distributions() if e.name and e.name.startswith("dvc-")]
+    pinned = pins([*needs("fairfit"), *drivers])
+    known = {"", *map(_package, ["fairfit", *pinned])}
+    others = [n for n in earlier.splitlines() if _package(n) not in known and n.strip() != own]
+    return "\n".join([opening, own or install_line(), *pinned, *others, ""])
 
 
 def _package(line: str) -> str:
     return re.split(r"[^\w.-]", line.strip())[0].lower().replace("_", "-")
 
 
-def _pins() -> set[str]:
-    """Return all that fairfit needs, and DVC's drivers for remotes, at the installed versions."""
+def needs(name: str, extra: str = "") -> list[str]:
+    """Return the names of the packages that an installed one requires here."""
+    return [each.name for each in _requirements(name, extra)]
+
+
+def _requirements(name: str, extra: str) -> list["Requirement"]:
     from packaging.requirements import Requirement
 
-    installed = {each.name for each in metadata.distributions()}
-    pending = [
-        ("fairfit", ""),
-        *((name, "") for name in installed if name and name.startswith("dvc-")),
-    ]
-    seen: set[tuple[str, str]] = set()
-    conditions: dict[str, set[str]] = {}
+    listed = map(Requirement, metadata.requires(name) or [])
+    return [each for each in listed if not each.marker or each.marker.evaluate({"extra": extra})]
+
+
+def pins(names: Iterable[str]) -> list[str]:
+    """Return these packages and all that they need, at the installed versions."""
+    conditions = {name: {""} for name in names}
+    pending = [(name, "") for name in conditions]
+    seen = set(pending)
     while pending:
-        name, extra = pending.pop()
-        for needed in map(Requirement, metadata.requires(name) or []):
-            if needed.marker is None or needed.marker.evaluate({"extra": extra}):
-                # A pin for one platform keeps its condition, so that CI on another can install.
-                marker = str(needed.marker or "")
-                conditions.setdefault(needed.name, set()).add("" if "extra" in marker else marker)
-                fresh = {(needed.name, each) for each in ["", *needed.extras]} - seen
-                seen |= fresh
-                pending += fresh
-        conditions.setdefault(name, {""})
-    del conditions["fairfit"]
+        for needed in _requirements(*pending.pop()):
+            # A pin for one platform keeps its condition, so that CI on another can install.
+            marker = str(needed.marker or "")
+            conditions.setdefault(needed.name, set()).add("" if "extra" in marker else marker)
+            fresh = {(needed.name, each) for each in ["", *needed.extras]} - seen
+            seen |= fresh
+            pending += fresh
     found = ((metadata.distribution(name), min(markers)) for name, markers in conditions.items())
-    return {
-        f"{each.name}=={each.version}" + f" ; {marker}" * bool(marker) for each, marker in found
-    }
+    lines = {f"{e.name}=={e.version}" + f" ; {marker}" * bool(marker) for e, marker in found}
+    return sorted(lines, key=str.lower)

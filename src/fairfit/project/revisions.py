@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from ruamel.yaml import YAML
 
 from fairfit.bias.summary import BiasSummary
 from fairfit.config.params import load_params
-from fairfit.errors import UserError
-from fairfit.evaluation.comparison import AnotherTaskError, Version
-from fairfit.files import load_result, load_text
+from fairfit.errors import AnotherTaskError, UserError
+from fairfit.evaluation.comparison import Version
+from fairfit.files import load_result
 from fairfit.formats.model_file import load_predictor
 from fairfit.preparation.splitting import SplitIndices
 from fairfit.project.requirements import is_pinned_to_another
 from fairfit.project.staleness import changes_since_lock
-from fairfit.project.tools import dvc, dvc_repo, fairfit, git, git_file, git_root
+from fairfit.project.tools import dvc, dvc_repo, dvc_root, fairfit, git, git_file, git_root
 from fairfit.tables.readers.sources import is_url
 from fairfit.terminal import say
 
@@ -33,6 +32,10 @@ _RESULTS = [
     "data/sides.parquet",
     "models/model.fairfit",
 ]
+
+
+class NoDataError(UserError):
+    """A revision's data is not to be had."""
 
 
 @dataclass(frozen=True)
@@ -60,35 +63,37 @@ class Revision:
     def bias(self) -> BiasSummary:
         return load_result(BiasSummary, self.folder / "metrics/bias_check.json")
 
-    def hashes(self) -> dict[str, str]:
-        """Return the MD5 of every dependency in dvc.lock, by path."""
-        stages = _yaml(self.folder / "dvc.lock")["stages"].values()
-        return {dep["path"]: dep.get("md5", "") for stage in stages for dep in stage["deps"]}
+
+def commit_of(name: str) -> str:
+    """Return the commit of a branch, tag or experiment."""
+    from dvc.scm import resolve_rev
+
+    with dvc_repo() as repo:
+        return str(resolve_rev(repo.scm, name))
 
 
-def _yaml(path: Path) -> Any:
-    return YAML(typ="safe").load(load_text(path))
+def fetch_files(repo: Any, paths: list[str], folder: Path) -> bool:
+    """Copy the project's files to `folder`. Return whether the cache or a remote had them all."""
+    here = Path.cwd().relative_to(dvc_root() or Path.cwd())
+    with suppress(Exception):  # each remote's driver has its own errors
+        for path in paths:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            repo.dvcfs.get_file(f"/{(here / path).as_posix()}", str(folder / path))
+        return True
+    return False
 
 
 def open_revision(name: str, scratch: Path) -> Revision:
     """Return a revision's results under `scratch`, rebuilt if they are missing or stale."""
-    from dvc.exceptions import DvcException
-    from dvc.scm import resolve_rev
-
-    revision = Revision(name, scratch / "results")
+    revision, commit = Revision(name, scratch / "results"), None
+    if name != WORKSPACE and git_file(commit := commit_of(name), "params.yaml") is None:
+        raise AnotherTaskError(f"{name} has no fairfit project in this folder.")
+    with dvc_repo() as repo, repo.switch(commit or WORKSPACE):
+        is_whole = fetch_files(repo, _RESULTS, revision.folder)
+        if is_whole and not (commit and changes_since_lock(repo)):
+            return revision
     with dvc_repo() as repo:
-        commit = None if name == WORKSPACE else resolve_rev(repo.scm, name)
-        if commit and git_file(commit, "params.yaml") is None:
-            raise AnotherTaskError(f"{name} has no fairfit project in this folder.")
-        here = Path.cwd().relative_to(repo.root_dir)
-        with suppress(OSError, DvcException), repo.switch(commit or WORKSPACE):
-            for path in _RESULTS:  # fails where neither the cache nor a remote has one
-                (revision.folder / path).parent.mkdir(parents=True, exist_ok=True)
-                repo.dvcfs.get_file(f"/{(here / path).as_posix()}", str(revision.folder / path))
-            if commit is None or not changes_since_lock(repo):
-                return revision
-    with dvc_repo() as repo:
-        with suppress(OSError, DvcException):
+        with suppress(Exception):
             repo.fetch(revs=[commit] if commit else None, run_cache=False)
         return _rebuilt(name, commit, scratch, repo.cache.local_cache_dir)
 
@@ -116,14 +121,22 @@ def _rebuilt(name: str, commit: str | None, scratch: Path, cache: str) -> Revisi
         with suppress(UserError):
             dvc("checkout", "--allow-missing", folder=folder)
         _borrow_source(params.ingest.source, folder)
+        _ingest(folder, clone)
         dvc("repro", "bias_check", folder=folder)
-        if git("status", "--porcelain", "--", "*.dvc", folder=clone):
-            raise UserError("its version of the data is in neither the cache nor a remote.")
     except UserError as error:
-        raise UserError(
+        raise type(error)(
             f"The results of {name} are not at hand and cannot be rebuilt: {error}"
         ) from None
     return Revision(name, folder, upgraded)
+
+
+def _ingest(folder: Path, clone: Path) -> None:
+    try:
+        dvc("repro", "ingest", folder=folder)
+    except UserError as error:
+        raise NoDataError(str(error)) from None
+    if git("status", "--porcelain", "--", "*.dvc", folder=clone):
+        raise NoDataError("its version of the data is in neither the cache nor a remote.")
 
 
 def _borrow_source(source: str, folder: Path) -> None:

@@ -11,6 +11,7 @@ import yaml
 
 from fairfit import __version__
 from fairfit.files import as_json, load_text
+from fairfit.project.requirements import install_line
 from fairfit.project.tools import git_root
 
 MANIFEST = Path("fairfit.lock")  # what was written, to tell a user's edit from an older version
@@ -63,6 +64,7 @@ def additions() -> dict[Path, list[str]]:
         "/fairfit-requirements.txt",
         "/stages/*.py",
         "/metrics/**",
+        "/data/raw/**",
     ]
     return {
         Path(".gitignore"): [
@@ -71,6 +73,7 @@ def additions() -> dict[Path, list[str]]:
             "__pycache__/",
             ".*.part",
         ],
+        Path(".dvcignore"): ["__pycache__/", ".*.part"],
         # DVC hashes bytes, so line ends must not change at checkout.
         Path(".gitattributes"): [f"{pattern} -text" for pattern in kept_as_is],
     }
@@ -91,6 +94,7 @@ def manifest_text(files: dict[Path, str]) -> str:
     return as_json(
         {
             "fairfit": __version__,
+            "install": install_line(),
             "files": {path.as_posix(): digest(text) for path, text in files.items()},
         }
     )

@@ -1,22 +1,43 @@
-"""Which estimator classes a command may load."""
+"""Opening a model for a command: in a project, only the one that dvc.lock names."""
 
 from pathlib import Path
 
 import pandas as pd
 
 from fairfit.config.params import load_params
-from fairfit.errors import UserError, require_columns
+from fairfit.errors import UserError, require_columns, some
+from fairfit.files import file_md5
 from fairfit.predictor.predictor import Predictor
+from fairfit.project.locks import Lock
+from fairfit.project.staleness import stale_reasons
 from fairfit.serving.model import Model, load
+from fairfit.terminal import say
 
 _CLEAN = Path("data/clean.parquet")
+_MADE_BY_STAGES = ("model.fairfit", "final.fairfit")
 
 
 def load_trusted(path: Path, trust: list[str] | None) -> Model:
     """Open a model, trusting `trust` and, for a project's own, the classes in its params.yaml."""
-    own = path.resolve().parent == Path("models").resolve() and Path("params.yaml").exists()
-    named = load_params().train.model if own else []
-    return load(path, [*named, *(trust or [])])
+    # The file itself may be a link into DVC's cache.
+    is_own = path.parent.resolve() == Path("models").resolve() and Path("params.yaml").exists()
+    if is_own and path.name in _MADE_BY_STAGES and path.is_file() and Path("dvc.yaml").exists():
+        _require_current(path)
+    return load(path, [*(load_params().train.model if is_own else []), *(trust or [])])
+
+
+def _require_current(path: Path) -> None:
+    if file_md5(path) != Lock.read().md5(f"models/{path.name}"):
+        raise UserError(
+            f"{path} is not the model that dvc.lock names, so it is another revision's. Run"
+            " dvc checkout (or dvc pull) for this revision's model, or dvc repro to make it."
+        )
+    if stale := stale_reasons():
+        say(
+            f"Note: this model is from an earlier run. Since then, {some(stale, 3)}. Run dvc repro"
+            " for a current one.",
+            aside=True,
+        )
 
 
 def past_rows(predictor: Predictor) -> pd.DataFrame:

@@ -6,7 +6,12 @@ from fairfit import __version__
 from fairfit.config.params import load_params
 from fairfit.errors import UserError
 from fairfit.files import load_json, load_text, save_bytes, save_text
-from fairfit.project.requirements import REQUIREMENTS, requirements_text
+from fairfit.project.requirements import (
+    REQUIREMENTS,
+    edited_install_line,
+    is_pinned_to_another,
+    requirements_text,
+)
 from fairfit.project.shipped import (
     MANIFEST,
     additions,
@@ -24,11 +29,16 @@ def upgrade() -> list[str]:
     if not MANIFEST.exists():
         raise UserError(f"This folder was not set up by fairfit init: it has no {MANIFEST}.")
     try:
-        written = dict(load_json(MANIFEST)["files"])
+        manifest = dict(load_json(MANIFEST))
+        written = dict(manifest["files"])
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
     files, done = shipped_files(), []
-    renewed = {pins: requirements_text(load_text(pins) if pins.exists() else "")}
+    earlier = load_text(pins) if pins.exists() else ""
+    own_line = edited_install_line(earlier, manifest.get("install"))
+    renewed = {pins: requirements_text(earlier, own_line)}
+    if own_line and is_pinned_to_another(pins):
+        done.append(f"Kept your line `{own_line}` in {pins}. It must now install {__version__}.")
     for path, text in (files | renewed).items():
         now, before = load_text(path) if path.exists() else None, written.get(path.as_posix())
         deleted_workflow = now is None and before and path.suffix == ".yml"

@@ -15,7 +15,7 @@ from fairfit.wording import count, figure, percent, span
 _NOT_IN_THE_TERMINAL = ("calibration", "label_mean")
 
 
-def audit_notes(audit: AuditResult) -> list[str]:
+def audit_notes(audit: AuditResult, knows_rows: bool = False) -> list[str]:
     notes = list(map(describe_note, audit.notes))
     if proposed := audit.proposed_sensitive:
         notes.append(
@@ -41,7 +41,7 @@ def audit_notes(audit: AuditResult) -> list[str]:
             f"The table lacks {audit.absent_weight!r}, so these scores are not weighted, as those"
             " at training were."
         )
-    if audit.at_training is not None:
+    if audit.at_training is not None and not knows_rows:
         notes.append("These scores hold only if the model was not trained on these rows.")
     return notes
 

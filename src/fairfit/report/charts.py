@@ -59,7 +59,8 @@ def chart(
     def y_at(values: Any) -> Any:
         return np.interp(np.asarray(values, float), up[0], (BOTTOM, TOP)).round(1)
 
-    named = [(float(at), name) for at, name in enumerate(x_names)][:: 1 + len(x_names) // 10]
+    named = [(float(at), name) for at, name in enumerate(x_names) if name]
+    named = named[:: 1 + len(named) // 10]
     return Chart(
         title,
         x_label,

@@ -1,6 +1,7 @@
 """A comparison of two revisions as text, Markdown and JSON."""
 
 from fairfit.errors import some
+from fairfit.evaluation.comparison import ModelComparison
 from fairfit.files import Json
 from fairfit.metrics import METRICS
 from fairfit.report.changes import Comparison
@@ -11,10 +12,24 @@ _SHOWN_FINDINGS = 10
 
 
 def _notes(comparison: Comparison) -> list[str]:
-    return [
+    notes = [
         f"{name} was rebuilt with the fairfit that is installed now, not with its own"
         for name in comparison.upgraded
     ]
+    if lost := comparison.models.unknown_to_old:
+        notes.append(f"The new rows lack {some(lost)}, which {comparison.old} takes as unknown")
+    return notes
+
+
+def _new_rows_lines(comparison: Comparison) -> list[str]:
+    if not (apart := comparison.models.on_new_rows):
+        return []
+    scores = (
+        f"{METRICS[name].label} {figure(each.old)} -> {figure(each.new)}, {each.verdict}"
+        for name in apart.judges
+        for each in [apart.metrics[name]]
+    )
+    return [f"On the {apart.n_rows:,} that are new since {comparison.old}: {'; '.join(scores)}"]
 
 
 def _input_lines(comparison: Comparison) -> list[str]:
@@ -61,25 +76,33 @@ def comparison_text(comparison: Comparison) -> str:
         f"Verdict: {models.verdict} (by {METRICS[models.metric].label}, on {count(models.n_rows)}"
         " that neither model trained on)"
     )
-    return "\n".join([*_input_lines(comparison), "", table, "", verdict, *_bias_lines(comparison)])
+    ending = [verdict, *_new_rows_lines(comparison), *_bias_lines(comparison)]
+    return "\n".join([*_input_lines(comparison), "", table, "", *ending])
 
 
 def comparison_markdown(comparison: Comparison) -> str:
-    lines = _input_lines(comparison) + _bias_lines(comparison)
+    lines = _new_rows_lines(comparison) + _input_lines(comparison) + _bias_lines(comparison)
     return render("fairfit.report", "comparison.md", comparison=comparison, lines=lines)
 
 
 def comparison_document(comparison: Comparison) -> Json:
     """Return what `fairfit compare --json` prints."""
-    models = comparison.models
-    return {
-        "verdict": models.verdict,
-        "metric": models.metric,
-        "rows": models.n_rows,
-        "metrics": models.metrics,
+    apart = comparison.models.on_new_rows
+    return _scores_document(comparison.models) | {
+        "new_rows": apart and _scores_document(apart),
         "old": comparison.old,
         "new": comparison.new,
         "changed": comparison.changed,
         "bias": comparison.bias,
         "notes": _notes(comparison),
+    }
+
+
+def _scores_document(models: ModelComparison) -> Json:
+    return {
+        "verdict": models.verdict,
+        "metric": models.metric,
+        "judges": models.judges,
+        "rows": models.n_rows,
+        "metrics": models.metrics,
     }

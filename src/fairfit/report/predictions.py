@@ -11,6 +11,7 @@ from fairfit.errors import some
 from fairfit.metrics import METRICS
 from fairfit.predictor.drift import FileSummary
 from fairfit.predictor.novelty import (
+    FarDate,
     NegativePrediction,
     OddRow,
     OutOfRange,
@@ -74,6 +75,8 @@ def _describe_warning(warning: RowWarning) -> str:
         case OutOfRange(_, column, value, span):
             known = f"{cell(span.minimum)} to {cell(span.maximum)}"
             return f"{column} is {cell(value)}, outside the known range ({known})"
+        case FarDate(_, column, day):
+            return f"{column} is {as_day(day)}, years away from the known dates"
         case UnseenLevel(_, column, level):
             return f"{column} is {level!r}, which the model has never seen"
         case UnusualPair(_, _, values):

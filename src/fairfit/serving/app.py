@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -35,6 +36,7 @@ _HEADERS = {
 
 
 class Predictions(BaseModel):
+    model: str = Field(description="The MD5 of the model file.")
     predictions: list[dict[str, Any]] = Field(
         description="The columns of `fairfit predict`, a row for each row."
     )
@@ -49,7 +51,7 @@ def create_app(model: Model, hosts: list[str]) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.middleware("http")(_guard)
+    app.middleware("http")(partial(_guard, _HEADERS | {"X-Fairfit-Model": model.md5}))
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*LOOPBACK, *hosts], www_redirect=False)
     fields = fields_of(predictor)
 
@@ -58,6 +60,7 @@ def create_app(model: Model, hosts: list[str]) -> FastAPI:
             "fairfit.serving",
             "page.html",
             predictor=predictor,
+            md5=model.md5,
             fields=fields,
             reading=READING,
             form=form,
@@ -65,6 +68,19 @@ def create_app(model: Model, hosts: list[str]) -> FastAPI:
             errors=errors,
         )
         return HTMLResponse(text, 422 if errors else 200)
+
+    @app.get("/health")
+    def health() -> dict[str, str | None]:
+        """Name the model, with the hashes of the data and the params that made it."""
+        record = predictor.record
+        return {
+            "status": "ok",
+            "model": model.md5,
+            "target": predictor.plan.target,
+            "data": record.data_hash if record else None,
+            "params": record.params_hash if record else None,
+            "fairfit": __version__,
+        }
 
     @app.get("/", include_in_schema=False)
     def empty_form() -> HTMLResponse:
@@ -106,7 +122,8 @@ def create_app(model: Model, hosts: list[str]) -> FastAPI:
         try:
             if body.reasons:
                 limits.refuse_past(_MOST_ROWS_WITH_REASONS, len(body.rows), "Rows with reasons")
-            return {"predictions": _predict_rows(model, body.rows, body.reasons, body.partial)}
+            found = _predict_rows(model, body.rows, body.reasons, body.partial)
+            return {"model": model.md5, "predictions": found}
         except (UserError, UnicodeError) as error:  # JSON can spell half of a character
             return JSONResponse({"detail": str(error)}, 422)
 
@@ -157,7 +174,9 @@ def _request_model(predictor: Predictor) -> type[BaseModel]:
     )
 
 
-async def _guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+async def _guard(
+    headers: dict[str, str], request: Request, respond: Callable[[Request], Awaitable[Response]]
+) -> Response:
     if "transfer-encoding" in request.headers:
         return JSONResponse({"detail": "Send a Content-Length."}, 411)
     if int(request.headers.get("content-length", 0)) > limits.REQUEST_BYTES:
@@ -166,5 +185,5 @@ async def _guard(request: Request, respond: Callable[[Request], Awaitable[Respon
             return PlainTextResponse(f"{detail} Go back to the form.", 413)
         return JSONResponse({"detail": detail}, 413)
     response = await respond(request)
-    response.headers.update(_HEADERS)
+    response.headers.update(headers)
     return response

@@ -1,7 +1,9 @@
 """A model as Python users hold it."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,8 @@ import pandas as pd
 from fairfit.config.documents import checked
 from fairfit.config.params import Reading
 from fairfit.errors import as_path, user_errors
-from fairfit.formats.model_file import load_predictor, save_predictor
+from fairfit.files import file_md5
+from fairfit.formats.model_file import dump_predictor, load_predictor, save_predictor
 from fairfit.predictor.predictor import Predictions, Predictor
 from fairfit.predictor.shapley import contributions
 from fairfit.report.predictions import describe_model
@@ -28,6 +31,14 @@ _AS_THE_CELLS_SHOW = Reading()
 @dataclass(frozen=True, repr=False, eq=False)
 class Model:
     predictor: Predictor
+    _file_md5: str | None = None
+
+    @cached_property
+    def md5(self) -> str:
+        """The hash of its file, by which dvc.lock and the server name it."""
+        if self._file_md5:
+            return self._file_md5
+        return hashlib.md5(dump_predictor(self.predictor), usedforsecurity=False).hexdigest()
 
     def __repr__(self) -> str:
         return describe_model(self.predictor)
@@ -80,4 +91,5 @@ class Model:
 
 def load(path: str | Path, trust: Iterable[str] = ()) -> Model:
     """Open a model file. `trust` names other estimator classes that may be loaded."""
-    return Model(load_predictor(as_path(path), [trust] if isinstance(trust, str) else trust))
+    predictor = load_predictor(path := as_path(path), [trust] if isinstance(trust, str) else trust)
+    return Model(predictor, file_md5(path))

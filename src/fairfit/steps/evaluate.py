@@ -26,7 +26,7 @@ def evaluate(
 
 def metrics(result: Evaluation) -> Json:
     # The report has every interval. These few keep `dvc exp show` readable.
-    headline = [name for name in result.test if name == result.metric or METRICS[name].is_headline]
+    headline = [name for name in result.test if name in result.judges or METRICS[name].is_headline]
     harder = {"future": result.future, "new": result.new_entities}
     others = {
         "rule": result.rule,

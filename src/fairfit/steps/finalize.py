@@ -1,17 +1,27 @@
-from dataclasses import replace
+import hashlib
+from dataclasses import astuple, replace
 
+import numpy as np
 import pandas as pd
 
 from fairfit.config.params import Params
 from fairfit.evaluation.evaluation import Evaluation
 from fairfit.files import Json, rounded
+from fairfit.metrics.intervals import Estimate
 from fairfit.predictor.predictor import Predictor, build_predictor
+from fairfit.predictor.record import RowSketch, TrainingRecord
 from fairfit.preparation.grouping import row_groups
+from fairfit.preparation.hashing import row_hashes
+from fairfit.preparation.plan import Plan
+from fairfit.preparation.times import date_column
 from fairfit.report.training import describe_final as describe
 from fairfit.report.training_results import FinalizeResult
 from fairfit.selection.fitting import refit
+from fairfit.tables.profiles import as_floats
 
 __all__ = ["FinalizeResult", "describe", "details", "finalize"]
+
+_SHAPING = {"task", "clean", "split", "train", "bias_check"}
 
 
 def finalize(
@@ -27,8 +37,27 @@ def finalize(
         importance={name: rounded(rise) for name, rise in evaluation.importance.items()},
     )
     final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
-    final = replace(final, adjustment=model.adjustment, bias_check=model.bias_check)
+    record = _record(table, plan, evaluation, params)
+    final = replace(final, adjustment=model.adjustment, bias_check=model.bias_check, record=record)
     return final, FinalizeResult(len(table), ensemble.explain(plan.task))
+
+
+def _record(table: pd.DataFrame, plan: Plan, scores: Evaluation, params: Params) -> TrainingRecord:
+    hashes = row_hashes(table, [*plan.inputs, plan.target])
+    settings = params.model_dump_json(include=_SHAPING, exclude={"task": {"card"}})
+    time = params.split.time or date_column(table)
+    return TrainingRecord(
+        data_hash=hashlib.sha256(hashes.tobytes()).hexdigest(),
+        params_hash=hashlib.sha256(settings.encode()).hexdigest(),
+        scores={n: Estimate(*map(rounded, astuple(e))) for n, e in scores.reference.items()},
+        baseline={name: rounded(each) for name, each in scores.baseline.items()},
+        expected={name: rounded(each) for name, each in scores.expected.items()},
+        rows=RowSketch.of(hashes),
+        filter=params.clean.filter,
+        group=params.split.group,
+        time=time,
+        last_time=float(np.nanmax(as_floats(table[time]))) if time else None,
+    )
 
 
 def details(result: FinalizeResult) -> Json:

@@ -1,9 +1,9 @@
-import hashlib
 from dataclasses import replace
 
 import pandas as pd
 
 from fairfit.config.params import Params
+from fairfit.files import file_md5
 from fairfit.report.reading import describe_ingest as describe
 from fairfit.tables.ingestion import read_cells
 from fairfit.tables.notes import Note
@@ -22,6 +22,4 @@ def ingest(params: Params) -> tuple[pd.DataFrame, IngestResult]:
 
 
 def with_checksum(result: IngestResult, path: str) -> IngestResult:
-    with open(path, "rb") as file:
-        digest = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False))
-    return replace(result, md5=digest.hexdigest())
+    return replace(result, md5=file_md5(path))

@@ -18,9 +18,11 @@ Columns: TypeAlias = "pd.DataFrame | Mapping[str, pd.Series]"
 
 _EPOCH = np.datetime64(0, "us")
 _MICROSECONDS_A_DAY = 86_400e6
-_MIN_DRIFT = 0.2  # total variation distance, beyond what chance gives
+_MIN_DRIFT = 0.2  # total variation distance
 _MIN_DRIFT_ROWS = 20
+_DRIFT_LEVEL = 1e-4  # of the test, which is made for many columns and periods
 _TOP_LEVELS = 20
+_DAYS_OF_USE = 5 * 365
 # Where new levels turn up all the time, one more is nothing to warn of.
 _FEW_LEVELS = 30
 _MAX_SINGLETON_SHARE = 0.02
@@ -94,6 +96,14 @@ class Profile:
         rows: list[int] = np.flatnonzero(positions < 0).tolist()
         return rows
 
+    def far_days(self, values: pd.Series) -> list[tuple[int, float]]:
+        """Return the positions and days of dates too far off for time to have just moved on."""
+        if self.last_day is None:
+            return []
+        days, reach = as_floats(values), _DAYS_OF_USE + self.last_day - self.edges[0]
+        rows = np.flatnonzero((days < self.edges[0] - 2 * reach) | (days > self.last_day + reach))
+        return list(zip(rows.tolist(), days[rows].tolist(), strict=True))
+
     def examples(self) -> list[str]:
         """Return some values, as cells."""
         return self.top_levels or [_as_cell(edge, self.kind) for edge in self.edges]
@@ -109,14 +119,19 @@ class Profile:
             bins = bin_indices(as_floats(values), self.edges)
         return np.bincount(bins, minlength=size)
 
-    def drift(self, histogram: Array) -> float:
+    def drift(self, histogram: Array, least: float = _MIN_DRIFT) -> float:
         """Return the total variation distance, or 0 where it is small or within chance."""
-        n_rows, shares = histogram.sum(), np.array(self.shares)
-        if n_rows < _MIN_DRIFT_ROWS:
+        from scipy.special import chdtrc, xlogy
+
+        counts = np.array([np.array(self.shares) * self.n_rows, histogram])
+        counts, n_rows = counts[:, counts.any(axis=0)], histogram.sum()
+        if n_rows < _MIN_DRIFT_ROWS or self.kind == "date":  # dates move on by nature
             return 0
-        distance = float(np.abs(histogram / n_rows - shares).sum() / 2)
-        chance = np.sqrt(shares * (1 - shares) * (1 / n_rows + 1 / self.n_rows)).sum() / 2
-        return distance if distance > max(_MIN_DRIFT + chance / 2, 2 * chance) else 0
+        expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+        g_statistic = 2 * xlogy(counts, counts / expected).sum()
+        distance = float(np.abs(histogram / n_rows - self.shares).sum() / 2)
+        is_plain = chdtrc(counts.shape[1] - 1, g_statistic) < _DRIFT_LEVEL
+        return distance if distance > least and is_plain else 0
 
 
 def profile(values: pd.Series, kind: Kind) -> Profile:
@@ -171,10 +186,6 @@ def _as_cell(value: float, kind: Kind) -> str:
 
 
 def drifted(profiles: Mapping[str, Profile], histograms: Mapping[str, Array]) -> list[str]:
-    """Return the columns that have drifted, the furthest first. Dates move on by nature."""
-    distances = {
-        name: profiles[name].drift(histogram)
-        for name, histogram in histograms.items()
-        if profiles[name].kind != "date"
-    }
+    """Return the columns that have drifted, the furthest first."""
+    distances = {name: profiles[name].drift(histogram) for name, histogram in histograms.items()}
     return [name for name in sorted(distances, key=lambda n: -distances[n]) if distances[name]]

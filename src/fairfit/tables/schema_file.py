@@ -82,8 +82,8 @@ def _quote_if_needed(text: str) -> str:
     return text if re.fullmatch(r"[\w ./()&+-]*", text) else DoubleQuotedScalarString(text)
 
 
-def redraft(earlier: str, reading: Ingest) -> tuple[str, list[Note]]:
-    """Return the schema's text updated for the current data, and notes on what changed."""
+def redraft(earlier: str, reading: Ingest) -> tuple[str, list[Note], pd.DataFrame]:
+    """Return the schema's text updated for the current data, what changed, and the typed table."""
     old = parse_schema(earlier).columns
     cells = read_cells(reading.source, reading, [], old)
     present = {name: column for name, column in old.items() if name in cells.frame}
@@ -109,7 +109,8 @@ def redraft(earlier: str, reading: Ingest) -> tuple[str, list[Note]]:
         if old[name].kind != drafted[name].kind
     ]
     changes += [UnitChanged(name) for name in rescaled(old, drafted)]
-    return schema_text(drafted, earlier), changes + list(typed.unparsed_notes(typed.bad))
+    changes += typed.unparsed_notes(typed.bad)
+    return schema_text(drafted, earlier), changes, typed.table
 
 
 def _without_needless_settings(column: Column, cells: pd.Series) -> Column:

@@ -53,7 +53,7 @@ split:
   group: {{ p.split.group | yaml }}  # such as a customer, whose rows all stay on one side
   time: {{ p.split.time | yaml }}  # for the method time, and for the score on the future
   test_file: {{ p.split.test_file | yaml }}  # for the method given: a file in the folder ingest.source
-
+{{ others(p.split, "method test_size seed key duplicates near_copies blank_key group time test_file") }}
 train:
   model: {{ p.train.model | yaml if p.train.model[1:] else p.train.model[0] }}  # auto, or one or a list of baseline, linear, ridge, lasso, logistic, knn, tree, forest, extra_trees, boosting
   params: {{ p.train.params | yaml }}  # for a named model, such as {max_leaf_nodes: 64}
@@ -76,4 +76,4 @@ bias_check:
 {{ others(p.bias_check, "sensitive justified tolerance criteria") }}
 check:
   limits: {{ dumped(p.check, "limits") }}  # such as [{metric: test.mae, max: 20000}]
-  accepted: {{ dumped(p.check, "accepted") }}  # bias findings that you accept: [{id: ..., reason: ...}]
+  accepted: {{ dumped(p.check, "accepted") }}  # bias findings and regressions that you accept: [{id: ..., reason: ...}]

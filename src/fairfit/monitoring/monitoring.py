@@ -1,0 +1,152 @@
+"""`fairfit monitor`: the rows to judge, their periods, and one verdict."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fairfit.arrays import Array
+from fairfit.bias import findings
+from fairfit.bias.audit import AuditRequest, AuditResult, audit_table
+from fairfit.bias.checking import check_bias
+from fairfit.config.params import BiasCheck
+from fairfit.errors import UserError, require_columns
+from fairfit.monitoring.decay import ScoreChange, Status, score_changes, worst
+from fairfit.monitoring.drift import Drift, drifts, scores_to_expect
+from fairfit.monitoring.periods import periods_of
+from fairfit.predictor.predictor import Predictor
+from fairfit.preparation.expressions import Expression
+from fairfit.preparation.hashing import row_hashes
+from fairfit.preparation.plan import with_derived
+from fairfit.preparation.times import date_column
+from fairfit.tables.cells import with_columns
+from fairfit.tables.profiles import as_floats
+from fairfit.tables.reading import TypedTable
+
+_RECENT_SHARE = 0.25  # of the periods that have labels
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str
+    n_rows: int
+    n_labelled: int
+    scores: dict[str, ScoreChange]
+    expected: dict[str, float]
+    drift: list[Drift]
+    bias: findings.Status | None
+    is_seen: bool  # many of its rows were trained on
+
+    @property
+    def status(self) -> Status:
+        found = worst(each.status for each in self.scores.values())
+        return "unknown" if found == "holding" and self.is_seen else found
+
+
+@dataclass(frozen=True)
+class Monitoring:
+    predictor: Predictor
+    whole: Period
+    periods: list[Period]
+    recent: Period | None  # the latest periods that have labels, together
+    time: str | None
+    audit: AuditResult | None
+    n_filtered: int
+    n_before_training_ended: int
+
+    @property
+    def decayed(self) -> Period | None:
+        """The rows that show decay. A period that a sound one has followed is over."""
+        judged = [each for each in self.periods if each.status != "unknown"]
+        tried = (self.recent, *judged[-1:], self.whole)
+        return next((each for each in tried if each and each.status == "decayed"), None)
+
+    @property
+    def verdict(self) -> Status:
+        if self.decayed:
+            return "decayed"
+        # Many sound months must not vouch for the latest ones.
+        latest = self.recent.scores.values() if self.recent else ()
+        is_doubted = any(each.loss > each.tolerance for each in latest)
+        return "unknown" if is_doubted else self.whole.status
+
+
+def monitor(
+    predictor: Predictor, typed: TypedTable, target: str | None, time: str | None, unit: str | None
+) -> Monitoring:
+    plan, table, record = predictor.plan, typed.table, predictor.record
+    require_columns(plan.inputs, table.columns, "The model")
+    require_columns([target], table.columns, "--target")
+    require_columns([time], table.columns, "--time")
+    table = with_columns(table, {plan.target: table.get(target or plan.target, np.nan)})
+    if (table := _as_in_training(predictor, table)).empty:
+        raise UserError("No row passes the filter that the model was trained under.")
+    n_filtered, times = len(typed.table) - len(table), _times(predictor, table, time)
+    if unit and times is None:
+        raise UserError("--period needs a column of dates. Name it with --time.")
+    is_old = np.zeros(len(table), bool)
+    if record and times is not None and times.name == record.time and _is_seen(predictor, table):
+        is_old = as_floats(times) <= (record.last_time or -np.inf)
+        is_old &= not is_old.all()
+        table, times = table[~is_old], times[~is_old]
+    labelled, audit = np.flatnonzero(table[plan.target].notna()), None
+    if len(labelled):
+        group = record.group if record and record.group in table else None
+        request = AuditRequest(plan.target, predictor, BiasCheck(), group)
+        audit = audit_table(table, typed.columns, [], request)
+    parts = {} if times is None else periods_of(times, unit)
+    parts = parts if len(parts) > 1 else {}
+
+    def period(name: str, rows: Array, with_bias: bool = False) -> Period:
+        own, scores, bias = table.iloc[rows], {}, None
+        positions = np.searchsorted(labelled, np.intersect1d(rows, labelled))
+        if audit and len(positions):
+            scored = audit.scored.take(positions)
+            scores = score_changes(predictor, scored.outcomes, scored.clusters, len(parts))
+            if with_bias and audit.bias.covered:
+                bias = check_bias(scored, audit.settings).verdict
+        without_labels = scores_to_expect(predictor, own), drifts(predictor, own)
+        is_seen = _is_seen(predictor, own)
+        return Period(name, len(own), len(positions), scores, *without_labels, bias, is_seen)
+
+    whole = period("all rows", np.arange(len(table)))
+    periods = [period(name, rows, with_bias=True) for name, rows in parts.items()]
+    periods = [replace(each, is_seen=each.is_seen or whole.is_seen) for each in periods]
+    names = [each.name for each in periods if each.n_labelled]
+    recent = None
+    if names := names[-max(round(_RECENT_SHARE * len(names)), 1) :]:
+        title = " to ".join(dict.fromkeys([names[0], names[-1]]))
+        recent = period(title, np.sort(np.concatenate([parts[name] for name in names])))
+    by = str(times.name) if times is not None and parts else None
+    return Monitoring(predictor, whole, periods, recent, by, audit, n_filtered, int(is_old.sum()))
+
+
+def _as_in_training(predictor: Predictor, table: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows that training would have used. Its scores say nothing of the others."""
+    plan, record = predictor.plan, predictor.record
+    for name in (plan.weight, plan.exposure):
+        table = table[table[name] > 0] if name in table else table
+    if record and record.filter:
+        with suppress(UserError):  # it may name a column that the table lacks
+            derived = with_derived(table, plan.derive)
+            passes = Expression(record.filter, "clean.filter").evaluate(derived)
+            return table[passes.fillna(table[plan.target].isna()).to_numpy(bool)]
+    return table
+
+
+def _times(predictor: Predictor, table: pd.DataFrame, name: str | None) -> pd.Series | None:
+    trained = predictor.record.time if predictor.record else None
+    if not name and trained and trained not in table:
+        with suppress(UserError):
+            return Expression(trained, "split.time").evaluate(table).rename(trained)
+    name = name or (trained if trained in table else date_column(table))
+    return table[name] if name else None
+
+
+def _is_seen(predictor: Predictor, table: pd.DataFrame) -> bool:
+    plan = predictor.plan
+    rows = table.dropna(subset=plan.target)
+    if not predictor.record or rows.empty:
+        return False
+    return predictor.record.rows.seen_share(row_hashes(rows, [*plan.inputs, plan.target])) > 0

@@ -1,0 +1,95 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+from support import ROOT, houses, loans, monitored, run
+
+import fairfit
+
+LINEAR = {"model": "linear"}
+TRAINING = loans(4000, 0, year=2023)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fairfit.fit(TRAINING, "default", train=LINEAR).model
+
+
+def test_rows_like_the_training_rows_hold(model):
+    found = monitored(model, loans(6000, 1))
+    assert (found["verdict"], found["drift"], found["bias"]["covered"]) == ("holding", [], ["sex"])
+    assert [each["period"] for each in found["periods"]] == [f"2024-{n:02}" for n in range(1, 13)]
+
+
+def test_few_rows_show_nothing(model):
+    assert monitored(model, loans(60, 1))["verdict"] == "unknown"
+
+
+def test_late_decay_is_not_hidden_by_sound_months(model):
+    new = loans(12_000, 2)
+    late = new["day"] >= "2024-12-01"
+    new["default"] = new["default"].mask(late, new["default"].to_numpy()[::-1])
+    found = monitored(model, new)
+    assert found["verdict"] == "decayed"
+    assert [p["period"] for p in found["periods"] if p["verdict"] == "decayed"] == ["2024-12"]
+
+
+def test_without_labels_it_ranks_the_drift_and_never_holds(model):
+    new = loans(5000, 3, spread=0.5)
+    found = monitored(model, new.assign(noise=new["noise"] + 2).drop(columns="default"))
+    assert found["verdict"] == "unknown"
+    assert [each["column"] for each in found["drift"]] == ["debt", "income", "noise"]
+    actual = roc_auc_score(new["default"], model.predict(new)["proba_1"])
+    assert found["expected"]["roc_auc"] == pytest.approx(actual, abs=0.025)
+    assert actual < 0.73
+    assert "can see a change in how the target" in " ".join(found["notes"])
+
+
+def test_a_model_that_is_sure_of_everything_expects_no_more_than_it_got():
+    tree = fairfit.fit(TRAINING, "default", train={"model": "tree"})
+    expected = monitored(tree.model, loans(2000, 4).drop(columns="default"))["expected"]["roc_auc"]
+    assert expected == pytest.approx(tree.metrics["evaluate"]["test"]["roc_auc"], abs=0.04)
+
+
+def test_the_expected_error_grows_with_the_houses(priced):
+    large = houses(8000, 5).query("area > 110")
+    expected = monitored(priced.model(), large.drop(columns="price"))["expected"]["mae"]
+    actual = (priced.model().predict(large)["prediction"] - large["price"]).abs().mean()
+    assert expected == pytest.approx(actual, rel=0.2)
+
+
+def test_training_rows_cannot_vouch_for_the_model(model):
+    assert "trained on many" in monitored(model, TRAINING)["summary"]
+    later = loans(1500, 6, flipped=0.15)
+    found = monitored(model, pd.concat([TRAINING, later]))
+    assert (found["verdict"], found["rows"]) == ("decayed", len(later))
+
+
+def test_rows_that_training_filtered_out_are_not_decay():
+    def with_mansions(table):
+        return table.assign(price=table["price"] * np.where(table.index % 50, 1, 40))
+
+    clean = {"filter": "price < 900000"}
+    model = fairfit.fit(with_mansions(houses(2000)), "price", clean=clean, train=LINEAR).model
+    found = monitored(model, with_mansions(houses(2000, 1)))
+    assert (found["verdict"], found["rows"]) == ("holding", 1960)
+
+
+def test_a_model_of_format_1_is_monitored():
+    table = pd.read_csv(ROOT / "tests/format_1/table.csv")
+    model = fairfit.load(ROOT / "tests/format_1/amount.fairfit")
+    name = model.predictor.plan.target
+    assert monitored(model, table.assign(**{name: 2 * table[name]}))["verdict"] == "decayed"
+
+
+def test_the_command(model, here):
+    model.save("m.fairfit")
+    loans(3000, 7, flipped=0.15).rename(columns={"default": "<b>"}).to_csv("new.csv", index=False)
+    command = ["fairfit", "monitor", "new.csv", "--model", "m.fairfit"]
+    done = run(*command, "--target", "<b>", "--output", "m.html", check=False)
+    assert (done.returncode, "Verdict: decayed" in done.stdout) == (1, True)
+    assert "2024-12" in (here / "m.html").read_text(encoding="utf-8")
+    found = json.loads(run(*command, "--json", "--period", "quarter").stdout)
+    assert (found["verdict"], len(found["periods"])) == ("unknown", 4)
