@@ -12,9 +12,19 @@ from measuring import ENVIRONMENT
 from scipy.stats import gmean
 from sklearn.metrics import log_loss, root_mean_squared_error
 from sklearn.model_selection import train_test_split
-from tables import TABLES, Table
+from tables import Table, drawn_tables
 
 PEER_OPTIONS = {"fast": [], "thorough": ["--preset", "best_quality", "--seconds", "300"]}
+
+
+FIT = """
+import sys, fairfit
+target, task, effort, *time = sys.argv[1:]
+sections = {"task": {"type": task}, "train": {"effort": effort}}
+sections |= {"split": {"time": time[0]}} if time else {}
+model = fairfit.fit(fairfit.read_table("train.csv"), target, **sections).model
+model.predict_file("new.csv").to_csv("out.csv")
+"""
 
 
 def error_of(table: Table, truth: pd.Series, output: Path) -> float:
@@ -26,11 +36,25 @@ def error_of(table: Table, truth: pd.Series, output: Path) -> float:
     return float(log_loss(truth.astype(str), proba.div(proba.sum(axis=1), axis=0), labels=labels))
 
 
+def divided(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the rows to learn from, and the quarter that neither side sees."""
+    rows = table.load()
+    if not table.regression:  # so that both sides spell the classes alike
+        rows[table.target] = "c" + pd.Series(
+            rows[table.target].factorize(sort=True)[0], rows.index
+        ).astype(str)
+    if not table.time:
+        return tuple(train_test_split(rows, test_size=0.25, random_state=0))
+    rows = rows.dropna(subset=table.time)
+    is_late = rows[table.time].rank(pct=True) > 0.75
+    return rows[~is_late], rows[is_late]
+
+
 def run(table: Table, folder: Path, commands: list[list[str]]) -> dict[str, float]:
     """Time the commands in a fresh folder that holds train.csv and new.csv."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    train, new = train_test_split(table.load(), test_size=0.25, random_state=0)
+    train, new = divided(table)
     train.to_csv(folder / "train.csv", index=False)
     new.drop(columns=table.target).to_csv(folder / "new.csv", index=False)
     start = time.perf_counter()
@@ -43,14 +67,17 @@ def run(table: Table, folder: Path, commands: list[list[str]]) -> dict[str, floa
     return result
 
 
-def fairfit_commands(table: Table, effort: str) -> list[list[str]]:
-    task = "regression" if table.regression else "classification"
+def fairfit_commands(table: Table, effort: str) -> dict[str, list[list[str]]]:
+    task, time = "regression" if table.regression else "classification", table.time
     init = ["init", "train.csv", "--target", table.target, "--task", task, "--effort", effort]
-    return [
-        ["fairfit", *init],
-        ["dvc", "repro"],
-        ["fairfit", "predict", "new.csv", "--output", "out.csv"],
-    ]
+    return {
+        "pipeline": [
+            ["fairfit", *init, *(["--time", time] if time else [])],
+            ["dvc", "repro"],
+            ["fairfit", "predict", "new.csv", "--output", "out.csv"],
+        ],
+        "python": [["python", "-c", FIT, table.target, task, effort, *filter(None, [time])]],
+    }
 
 
 def peer_commands(table: Table, python: str, options: list[str]) -> list[list[str]]:
@@ -62,13 +89,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer_python", help="the Python of an environment that has AutoGluon")
     parser.add_argument("work", type=Path, help="a scratch folder outside any git repository")
+    parser.add_argument("--half", choices=["tuned", "untuned"], default="tuned")
     parser.add_argument("--effort", choices=PEER_OPTIONS, default="fast")
-    parser.add_argument("--tables", nargs="*", default=[table.name for table in TABLES])
+    parser.add_argument("--ways", nargs="*", default=["pipeline", "python"], help="of calling it")
     parser.add_argument("--reuse-peer", action="store_true", help="keep the peer's last results")
-    options = parser.parse_args()
-
-    rows = []
-    for table in (table for table in TABLES if table.name in options.tables):
+    options, rows = parser.parse_args(), []
+    for table in (each for each in drawn_tables() if each.tuned_on == (options.half == "tuned")):
         folder = options.work / options.effort / table.name
         earlier = folder / "peer" / "result.json"
         if options.reuse_peer and earlier.exists():
@@ -76,16 +102,13 @@ def main() -> None:
         else:
             commands = peer_commands(table, options.peer_python, PEER_OPTIONS[options.effort])
             peer = run(table, folder / "peer", commands)
-        ours = run(table, folder / "fairfit", fairfit_commands(table, options.effort))
-        ratios = {f"{name} ratio": ours[name] / peer[name] for name in ours}
-        rows.append({"table": table.name, "tuned on": table.tuned_on, **ours, **ratios})
+        rows.append({"table": table.name, "peer's seconds": peer["seconds"]})
+        for way in options.ways:
+            ours = run(table, folder / way, fairfit_commands(table, options.effort)[way])
+            rows[-1] |= {f"{way} {name}": ours[name] / peer[name] for name in ours}
         print(rows[-1], flush=True)
-
-    results = pd.DataFrame(rows)
-    ratio_columns = ["error ratio", "seconds ratio"]
-    print(results.round(4).to_string(index=False))
-    print(results.groupby("tuned on")[ratio_columns].agg(gmean).round(3))
-    print(results[ratio_columns].agg(gmean).round(3))
+    ratios = pd.DataFrame(rows).set_index("table")
+    print(pd.concat([ratios, ratios.agg([gmean, "median", "max"])]).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """The real tables that the benchmarks use. FAIRFIT_DATA names the folder of public files."""
 
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
+
+DRAWN = Path(__file__).with_name("drawn.json")
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Table:
     regression: bool
     tuned_on: bool
     load: Callable[[], pd.DataFrame]
+    time: str | None = None  # the latest rows by this column are held out
 
 
 def public(name: str) -> Path:
@@ -46,31 +50,18 @@ def fares() -> pd.DataFrame:
     return pd.read_excel(public("messy/flight_prices.xlsx"), engine="calamine")
 
 
-def interest() -> pd.DataFrame:
-    frame = pd.read_csv(public("rent.csv"))
-    return frame.assign(interest_level="level " + frame["interest_level"].astype(str))
-
-
 def bikes() -> pd.DataFrame:
     return pd.read_csv(public("messy/SeoulBikeData.csv"), encoding="cp1252")
 
 
-def claims() -> pd.DataFrame:
-    frame = pd.read_csv(public("messy/car_insurance_claim.csv"))
-    money = ["INCOME", "HOME_VAL", "BLUEBOOK", "OLDCLAIM"]
-    frame[money] = frame[money].replace(r"[$,]", "", regex=True).astype(float)
-    return frame.drop(columns=["ID", "CLM_AMT"])
+def _drawn(entry: dict) -> Table:
+    def load() -> pd.DataFrame:
+        table = from_r(entry["package"], entry["name"])
+        return table.drop(columns=entry["dropped"]).dropna(subset=entry["target"])
+
+    is_number = entry["kind"] == "regression"
+    return Table(entry["name"], entry["target"], is_number, entry["tuned_on"], load, entry["time"])
 
 
-TABLES = [
-    Table("ames", "SalePrice", True, True, ames),
-    Table("fares", "Price", True, True, fares),
-    Table("churn", "Attrition_Flag", False, True, churn),
-    Table("adult", "c14", False, True, adult),
-    Table("interest", "interest_level", False, True, interest),
-    Table("bikes", "Rented Bike Count", True, False, bikes),
-    Table("wages", "wage", True, False, lambda: from_r("AER", "CPS1988")),
-    Table("claims", "CLAIM_FLAG", False, False, claims),
-    Table("credit", "Status", False, False, lambda: from_r("modeldata", "credit_data")),
-    Table("jobs", "class", False, False, lambda: from_r("modeldata", "hpc_data")),
-]
+def drawn_tables() -> list[Table]:
+    return list(map(_drawn, json.loads(DRAWN.read_text())))

@@ -45,3 +45,12 @@ def test_new_rows_are_scored_apart():
     apart = compare_models(version(houses(800), "price"), new).on_new_rows
     n_later = (new.table["town"].iloc[new.indices.test] == "Dale").sum()
     assert (apart.verdict, apart.n_rows) == ("better", n_later)
+
+
+@pytest.mark.parametrize("towns", [{"Ash": "A", "Birch": "B", "Cedar": "C"}, {"Ash": "Alder"}])
+def test_respelt_levels_do_not_handicap_the_old_model(towns):
+    table = houses(2000).drop(columns="house_id")
+    old, new = version(table, "price"), version(table.replace({"town": towns}), "price")
+    found = compare_models(old, new)
+    assert (found.verdict, found.on_new_rows) == ("within noise", None)
+    assert found.n_rows == len(set(old.indices.test) & set(new.indices.test))

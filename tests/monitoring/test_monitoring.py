@@ -28,7 +28,7 @@ def test_few_rows_show_nothing(model):
 
 
 def test_late_decay_is_not_hidden_by_sound_months(model):
-    new = loans(12_000, 2)
+    new = loans(12_000, 8)
     late = new["day"] >= "2024-12-01"
     new["default"] = new["default"].mask(late, new["default"].to_numpy()[::-1])
     found = monitored(model, new)
@@ -93,3 +93,20 @@ def test_the_command(model, here):
     assert "2024-12" in (here / "m.html").read_text(encoding="utf-8")
     found = json.loads(run(*command, "--json", "--period", "quarter").stdout)
     assert (found["verdict"], len(found["periods"])) == ("unknown", 4)
+
+
+def test_copies_of_a_row_are_one_case(model):
+    for seed in range(10, 15):
+        found = monitored(model, pd.concat([loans(100, seed).assign(day="2024-01-01")] * 20))
+        assert (found["verdict"], found["drift"]) == ("unknown", [])
+
+
+def test_new_levels_of_a_wide_category_are_drift_and_raise_the_expected_error():
+    random = np.random.default_rng(0)
+    shops = random.integers(0, 200, 4000)
+    table = pd.DataFrame({"shop": [f"s{n}" for n in shops], "x": random.normal(size=4000)})
+    table["y"] = random.normal(0, 3, 200)[shops] + table["x"] + random.normal(size=4000)
+    model = fairfit.fit(table, "y", train=LINEAR).model
+    found = monitored(model, table.assign(shop="new " + table["shop"]).drop(columns="y"))
+    assert [(each["column"], each["distance"]) for each in found["drift"]] == [("shop", 1)]
+    assert found["expected"]["rmse"] == pytest.approx(10**0.5, rel=0.25)

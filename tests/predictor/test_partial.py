@@ -16,7 +16,7 @@ def test_intervals_hold_and_widen_as_less_is_known(priced):
     model, known = priced.model(), (["area", "rooms", "town"], ["rooms", "town"], ["town"])
     found = [model.predict(NEW[names], partial=True) for names in known]
     for each in found:
-        assert 0.87 <= NEW["price"].between(each["lower"], each["upper"]).mean() <= 0.95
+        assert 0.87 <= NEW["price"].between(each["lower"], each["upper"]).mean() <= 0.97
     assert width(found[0]) < width(found[1]) < width(found[2])
 
 

@@ -215,26 +215,22 @@ def test_the_walk_through_the_life_of_a_model(here):
 
 @pytest.mark.parametrize("has_id", [False, True])
 def test_a_change_of_columns_keeps_the_split_and_stays_comparable(here, has_id):
-    table = houses(800)
-    table = table if has_id else table.drop(columns="house_id")
+    table = houses(800) if has_id else houses(800).drop(columns="house_id")
     table.to_csv("houses.csv", index=False)
     run("fairfit", "init", "houses.csv", "--target", "price")
     made = Project(here).set(train={"model": "linear"})
     run("dvc", "repro")
     made.commit()
-    test = made.table("test")
-    for gone, verdict in (("garden", "within noise"), (table.columns[0], None), ("town", "worse")):
-        table = table.drop(columns=gone).assign(**{f"was {gone}": table.index % 3})
-        table.to_csv(RAW, index=False)
+    prices = sorted(made.table("test")["price"])
+    renamed = table.rename(columns={table.columns[0]: "first", "rooms": "z"}).iloc[::-1]
+    for changed, verdict in ((renamed, "within noise"), (renamed.drop(columns="town"), "worse")):
+        changed.to_csv(RAW, index=False)
         assert "redraft" in run("dvc", "repro", check=False).stderr
         run("fairfit", "redraft")
         run("dvc", "repro")
-        if has_id or gone == "garden":  # without its area, a house has many equals
-            assert made.table("test")["price"].tolist() == test["price"].tolist()
-            assert verdict in (None, compared()["verdict"])
+        assert sorted(made.table("test")["price"]) == prices
+        assert (compared()["verdict"], compared()["rows"]) == (verdict, len(prices))
         made.commit()
-        if not has_id:
-            break
 
 
 def test_a_linked_cache_keeps_the_trust_in_the_projects_estimator(repository):

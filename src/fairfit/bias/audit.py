@@ -132,8 +132,7 @@ def audit_table(
     texts = [name for name in others if name in columns and columns[name].kind == "text"]
     identifiers = list(find_identifiers(table, [name for name in others if name not in texts]))
     predictor = subject if isinstance(subject, Predictor) else None
-    key = request.id or _model_key(predictor, table) or _repeated_identifier(table, identifiers)
-    clusters, cutoff = _clusters(table, key), None
+    (key, clusters), cutoff = row_clusters(table, predictor, request.id, identifiers), None
     if isinstance(subject, Predictor):
         scored = _scored_by(subject, table, request.target, clusters)
     else:
@@ -215,6 +214,14 @@ def _repeated_identifier(table: pd.DataFrame, identifiers: list[str]) -> str | N
     return coarsest_grouping(table, repeated) if repeated else None
 
 
-def _clusters(table: pd.DataFrame, key: str | None) -> Array:
-    rows = np.arange(len(table), dtype=np.uint64)
-    return np.where(table[key].isna(), rows, row_hashes(table, [key])) if key else rows
+def row_clusters(
+    table: pd.DataFrame, predictor: Predictor | None, named: str | None, identifiers: list[str]
+) -> tuple[str | None, Array]:
+    """Return the column whose rows count as one case, if there is one, and each row's case."""
+    record, rows = predictor.record if predictor else None, np.arange(len(table), dtype=np.uint64)
+    key = named or (record.group if record and record.group in table else None)
+    if key := key or _model_key(predictor, table) or _repeated_identifier(table, identifiers):
+        return key, np.where(table[key].isna(), rows, row_hashes(table, [key]))
+    if predictor and record and record.rows.tells_rows_apart:  # so equal rows are copies
+        return None, row_hashes(table, predictor.plan.inputs)
+    return None, rows

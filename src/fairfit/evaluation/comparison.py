@@ -16,7 +16,8 @@ from fairfit.metrics.intervals import Estimate, Verdict, bootstrap, paired_diffe
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.predictor.partial import unknown_cells
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.grouping import LINKED, matching_rows, row_groups, shared_columns
+from fairfit.preparation.grouping import LINKED, row_groups
+from fairfit.preparation.matching import Match, match_tables
 from fairfit.preparation.plan import Plan
 from fairfit.preparation.splitting import SplitIndices
 from fairfit.tables.cells import Cells, with_columns
@@ -68,20 +69,19 @@ class ModelComparison:
 
 def compare_models(old: Version, new: Version) -> ModelComparison:
     _require_comparable(old.predictor.plan, new.predictor.plan)
-    rows = np.setdiff1d(new.indices.test, np.flatnonzero(_seen_by_old(old, new)))
+    match = match_tables(old.table, new.table)
+    is_seen = _seen_by_old(old, new) | np.isin(match.rows, old.indices.train)
+    rows = np.setdiff1d(new.indices.test, np.flatnonzero(is_seen))
     groups = new.groups[rows]
     if (n_groups := len(np.unique(groups))) < _MIN_GROUPS:
         raise UserError(
             f"Too few rows to compare: {len(rows)} of the test rows of {new.name} are new to both "
             f"models, in {n_groups} keys or groups, and {_MIN_GROUPS} are needed."
         )
-    in_old = matching_rows(old.table, new.table, new.predictor.plan.target)[rows]
-    lost = [name for name in old.predictor.plan.inputs if name not in new.table]
-    recovered = {name: old.table[name].array.take(in_old, allow_fill=True) for name in lost}
-    table = with_columns(new.table.iloc[rows], recovered)
+    table, in_old = new.table.iloc[rows], match.rows[rows]
     after = new.predictor.outcomes(table)
-    is_lost = np.outer(in_old < 0, [name in lost for name in old.predictor.plan.inputs])
-    before = _aligned_outcomes(old.predictor, new.predictor, table, is_lost, after)
+    inputs, unknown, lost = _as_old_reads(old, table, in_old, match)
+    before = _aligned_outcomes(old.predictor, new.predictor, inputs, unknown, after)
     judges = _judges(old.predictor, new.predictor)
     metrics = {each.name: each for each in [*new.predictor.metrics, *judges]}.values()
 
@@ -94,11 +94,10 @@ def compare_models(old: Version, new: Version) -> ModelComparison:
         raise UserError(
             f"The metric {main} has no value on the {len(rows)} rows new to both models."
         )
-    # A known customer's later row is new, and so is a row whose label has been corrected.
     added = np.flatnonzero(in_old < 0)
     apart = compared(added) if len(np.unique(groups[added])) >= _MIN_GROUPS else None
     apart = apart if apart and apart.judges else None
-    return replace(whole, on_new_rows=apart, unknown_to_old=lost if is_lost.any() else [])
+    return replace(whole, on_new_rows=apart, unknown_to_old=lost if len(added) else [])
 
 
 def _judges(old: Predictor, new: Predictor) -> list[Metric]:
@@ -141,20 +140,39 @@ def _seen_by_old(old: Version, new: Version) -> Array:
     shared = [name for name in old.table if name in new.table and name != LINKED]
     for version in (old, new):
         plan, split = version.predictor.plan, version.params.split
-        key = [name for name in plan.key if name in shared]
-        plan = replace(plan, key=key or shared_columns(old.table, new.table, plan.target))
+        if not set(plan.key) <= set(
+            shared
+        ):  # a part of it would link rows that only happen to be alike
+            continue
         split = split if split.group in shared else updated(split, group=None)
         before, after = (row_groups(each.table[shared], plan, split) for each in (old, new))
         seen |= np.isin(after, before[old.indices.train])
     return seen
 
 
+def _as_old_reads(
+    old: Version, table: pd.DataFrame, in_old: Array, match: Match
+) -> tuple[pd.DataFrame, Array, list[str]]:
+    """Return the old model's inputs, which are unknown, and the columns that new rows lack.
+
+    A row that it had keeps the values that it had, however they have been recoded since.
+    """
+    columns, is_new = old.predictor.input_columns, in_old < 0
+    table = table.rename(columns={now: name for name, now in match.renamed.items()})
+    lost = [name for name in columns if name not in table or name in match.recoded]
+    added = with_columns(table[is_new], dict.fromkeys(lost, ""))
+    parts = [old.table.iloc[in_old[~is_new]], added]
+    parsed = [parse_cells(Cells(each), columns, {})[0] for each in parts if len(each)]
+    inputs = pd.concat(parsed).iloc[np.argsort(is_new, kind="stable").argsort()]
+    is_lost = np.outer(is_new, [name in lost for name in columns])
+    return inputs, is_lost | unknown_cells(inputs, old.predictor.profiles), lost
+
+
 def _aligned_outcomes(
-    old: Predictor, new: Predictor, table: pd.DataFrame, is_lost: Array, like: Outcomes
+    old: Predictor, new: Predictor, inputs: pd.DataFrame, unknown: Array, like: Outcomes
 ) -> Outcomes:
     """Return the old model's outcomes, with the new one's order of classes and its weights."""
-    inputs, _ = parse_cells(Cells(table), old.input_columns, {})
-    y_score = old.expected(inputs, is_lost | unknown_cells(inputs, old.profiles)).y_score
+    y_score = old.expected(inputs, unknown).y_score
     y_pred = old.task.decide(y_score, old.threshold)
     if not new.task.is_classifier:
         return replace(like, y_score=y_score, y_pred=y_pred)

@@ -140,7 +140,7 @@ def evaluate_model(
         train=all_scores(metrics, seen),
         baseline=all_scores(metrics, naive),
         reference=reference,
-        expected=expected_scores(predictor, rows, of_rows),
+        expected=_expected(predictor, rows, of_rows),
         guess=guess,
         cost_of_flagging=[cost.score(flagging(outcomes, each)) for each in (0, 1)] if cost else [],
         against_baseline=verdict,
@@ -184,6 +184,12 @@ def _pooled(
     own, sample = (sample_rows(len(each), _POOLED_ROWS) for each in (test, held_out.rows))
     table = pd.concat([train.iloc[held_out.rows[sample]], test.iloc[own]], ignore_index=True)
     return table, Outcomes.concatenate([held_out.outcomes.take(sample), outcomes.take(own)])
+
+
+def _expected(predictor: Predictor, table: pd.DataFrame, outcomes: Outcomes) -> dict[str, float]:
+    rows, intervals = sample_rows(len(table), _TRAINING_SCORE_ROWS), predictor.intervals
+    ends = intervals.around(outcomes.y_pred[rows], table.iloc[rows]) if intervals else ()
+    return expected_scores(predictor, outcomes.take(rows), ends)
 
 
 def _tempered(verdict: Verdict, scores: dict[str, Estimate], n_groups: int) -> Verdict | None:

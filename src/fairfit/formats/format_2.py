@@ -375,6 +375,7 @@ class StoredRecord(Stored, of=TrainingRecord):
     baseline: dict[str, float]
     expected: dict[str, float]
     rows: StoredSketch
+    derive: list[StoredDerived]
     filter: str | None
     group: str | None
     time: str | None

@@ -35,6 +35,11 @@ class ScoreChange:
     loss: float  # how much worse it is now
     status: Status
 
+    @property
+    def is_far_better(self) -> bool:
+        spread = (self.now.high - self.now.low + self.at_training.high - self.at_training.low) / 2
+        return -self.loss > max(_NEGLIGIBLE * self.tolerance, spread)
+
 
 def judges(predictor: Predictor) -> list[Metric]:
     """Return the loss, and a score that a few rows or another base rate cannot sway."""

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from fairfit.arrays import ratio, sample_rows
+from fairfit.arrays import Array, ratio, sample_rows
 from fairfit.evaluation.expected import expected_scores
 from fairfit.metrics import METRICS
 from fairfit.predictor.partial import unknown_cells
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.plan import with_derived
-from fairfit.tables.profiles import Profile, as_floats
+from fairfit.tables.profiles import Profile
+from fairfit.wording import cell
 
 _MIN_DRIFT = 0.1  # total variation distance: a quarter of a normal's standard deviation
+_MIN_UNSEEN = 10  # cases with a new level
 _MAX_SCORED_ROWS = 10_000
 
 
@@ -22,22 +24,41 @@ class Drift:
     column: str
     distance: float  # the share of rows that would have to change, for it to be as in training
     importance: float  # its share of what the model leans on
-    what: str  # has changed the most: "median", "blank", "level" or "other levels"
-    level: str
-    before: float  # the median, or the share of rows
+    what: str  # has changed the most: blank, above, level, new levels or other levels
+    value: str  # the level, or the number that rows are above
+    before: float  # the share of such rows
     now: float
 
 
-def drifts(predictor: Predictor, table: pd.DataFrame) -> list[Drift]:
+def drifts(predictor: Predictor, table: pd.DataFrame, groups: Array) -> list[Drift]:
     """Return the inputs that have drifted, those that the model leans on the most first."""
     rises = {name: max(rise, 0) for name, rise in predictor.performance.importance.items()}
-    found = []
+    found, codes = [], pd.factorize(groups)[0]
     for name in predictor.ranked_inputs:
-        profile = predictor.profiles[name]
-        if distance := profile.drift(profile.histogram(table[name]), _MIN_DRIFT):
-            importance = float(ratio(rises.get(name, 0), sum(rises.values())))
-            found.append(Drift(name, distance, importance, *_main_change(profile, table[name])))
+        profile, values = predictor.profiles[name], table[name]
+        effect = _design_effect(profile.bins(values), codes)
+        distance = profile.drift(profile.histogram(values), _MIN_DRIFT, effect)
+        importance = float(ratio(rises.get(name, 0), sum(rises.values())))
+        unseen = profile.unseen_rows(values)
+        share = len(unseen) / len(values)
+        if (
+            share > max(distance - _MIN_DRIFT, _MIN_DRIFT)
+            and len(set(codes[unseen])) >= _MIN_UNSEEN
+        ):
+            found.append(Drift(name, max(share, distance), importance, "new levels", "", 0, share))
+        elif distance:
+            found.append(Drift(name, distance, importance, *_main_change(profile, values)))
     return found
+
+
+def _design_effect(bins: Array, groups: Array) -> float:
+    """Return by how much the rows of a group, being alike, add to the variance of the shares."""
+    counts = sparse.coo_array((np.ones(len(bins)), (groups, bins))).tocsr()
+    shares, sizes = counts.sum(axis=0) / len(bins), counts.sum(axis=1)
+    scatter = (
+        (counts.data**2).sum() - 2 * sizes @ (counts @ shares) + sizes @ sizes * shares @ shares
+    )
+    return max(float(ratio(scatter, len(bins) * (1 - shares @ shares), sizes.mean())), 1)
 
 
 def _main_change(profile: Profile, values: pd.Series) -> tuple[str, str, float, float]:
@@ -49,7 +70,9 @@ def _main_change(profile: Profile, values: pd.Series) -> tuple[str, str, float, 
         share = before[0] * profile.edges[0] + before[1:-1].sum()
         return "level", "True", share, float(values.sum() / len(values))
     if profile.kind == "number":
-        return "median", "", float(profile.typical or "nan"), float(np.nanmedian(as_floats(values)))
+        above = [each[:-1].sum() - np.cumsum(each[:-2]) for each in (before, now)]
+        at = int(np.abs(above[1] - above[0]).argmax())
+        return "above", cell(profile.edges[at]), above[0][at], above[1][at]
     at = int(changes[:-1].argmax())
     level = profile.top_levels[at : at + 1]
     return "level" if level else "other levels", "".join(level), before[at], now[at]
@@ -58,9 +81,12 @@ def _main_change(profile: Profile, values: pd.Series) -> tuple[str, str, float, 
 def scores_to_expect(predictor: Predictor, table: pd.DataFrame) -> dict[str, float]:
     """Return the model's own expectation, corrected by how far off that was at training."""
     plan, table = predictor.plan, table.iloc[sample_rows(len(table), _MAX_SCORED_ROWS)]
-    y_score = predictor.expected(table, unknown_cells(table, predictor.profiles)).y_score
+    unknown = unknown_cells(table, predictor.profiles)
+    for column, (name, profile) in enumerate(predictor.profiles.items()):
+        unknown[profile.unseen_rows(table[name]), column] = True  # a new level could be like any
+    y_score, ends = predictor.expected(table, unknown, with_intervals=True)
     like = plan.task.outcomes(y_score, y_score, plan.sample_weight(table), predictor.threshold)
-    found = expected_scores(predictor, with_derived(table, plan.derive), like)
+    found = expected_scores(predictor, like, ends)
     if record := predictor.record:
         for name in found.keys() & record.expected.keys() & record.scores.keys():
             low, high = METRICS[name].bounds

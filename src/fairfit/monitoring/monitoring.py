@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.bias import findings
-from fairfit.bias.audit import AuditRequest, AuditResult, audit_table
+from fairfit.bias.audit import AuditRequest, AuditResult, audit_table, row_clusters
 from fairfit.bias.checking import check_bias
 from fairfit.config.params import BiasCheck
 from fairfit.errors import UserError, require_columns
@@ -18,6 +18,7 @@ from fairfit.monitoring.periods import periods_of
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.expressions import Expression
 from fairfit.preparation.hashing import row_hashes
+from fairfit.preparation.identifiers import find_identifiers
 from fairfit.preparation.plan import with_derived
 from fairfit.preparation.times import date_column
 from fairfit.tables.cells import with_columns
@@ -37,11 +38,14 @@ class Period:
     drift: list[Drift]
     bias: findings.Status | None
     is_seen: bool  # many of its rows were trained on
+    is_too_good: bool  # as if they were, where the model file cannot tell
+    is_past: bool  # its time is one that training had, when it may have been as hard
 
     @property
     def status(self) -> Status:
         found = worst(each.status for each in self.scores.values())
-        return "unknown" if found == "holding" and self.is_seen else found
+        flatters = found == "holding" and (self.is_seen or self.is_too_good)
+        return "unknown" if flatters or self.is_past else found
 
 
 @dataclass(frozen=True)
@@ -86,34 +90,46 @@ def monitor(
     if unit and times is None:
         raise UserError("--period needs a column of dates. Name it with --time.")
     is_old = np.zeros(len(table), bool)
-    if record and times is not None and times.name == record.time and _is_seen(predictor, table):
-        is_old = as_floats(times) <= (record.last_time or -np.inf)
+    if times is not None and _is_seen(predictor, table):
+        is_old = _is_past(predictor, times, len(table))
         is_old &= not is_old.all()
         table, times = table[~is_old], times[~is_old]
     labelled, audit = np.flatnonzero(table[plan.target].notna()), None
     if len(labelled):
-        group = record.group if record and record.group in table else None
-        request = AuditRequest(plan.target, predictor, BiasCheck(), group)
+        request = AuditRequest(plan.target, predictor, BiasCheck())
         audit = audit_table(table, typed.columns, [], request)
     parts = {} if times is None else periods_of(times, unit)
     parts = parts if len(parts) > 1 else {}
+    others = [name for name in table if name not in plan.columns]
+    groups = row_clusters(table, predictor, None, list(find_identifiers(table, others)))[1]
+    is_past = _is_past(predictor, times, len(table))
 
-    def period(name: str, rows: Array, with_bias: bool = False) -> Period:
+    def period(name: str, rows: Array, is_part: bool = True) -> Period:
         own, scores, bias = table.iloc[rows], {}, None
         positions = np.searchsorted(labelled, np.intersect1d(rows, labelled))
         if audit and len(positions):
             scored = audit.scored.take(positions)
             scores = score_changes(predictor, scored.outcomes, scored.clusters, len(parts))
-            if with_bias and audit.bias.covered:
+            if is_part and audit.bias.covered:
                 bias = check_bias(scored, audit.settings).verdict
-        without_labels = scores_to_expect(predictor, own), drifts(predictor, own)
-        is_seen = _is_seen(predictor, own)
-        return Period(name, len(own), len(positions), scores, *without_labels, bias, is_seen)
+        is_blind = not (record and record.rows.tells_rows_apart)
+        return Period(
+            name,
+            len(own),
+            len(positions),
+            scores,
+            scores_to_expect(predictor, own),
+            drifts(predictor, own, groups[rows]),
+            bias,
+            is_seen=_is_seen(predictor, own),
+            is_too_good=is_blind and any(each.is_far_better for each in scores.values()),
+            is_past=is_part and is_past[rows].mean() > 1 / 2,
+        )
 
-    whole = period("all rows", np.arange(len(table)))
-    periods = [period(name, rows, with_bias=True) for name, rows in parts.items()]
+    whole = period("all rows", np.arange(len(table)), is_part=False)
+    periods = [period(name, rows) for name, rows in parts.items()]
     periods = [replace(each, is_seen=each.is_seen or whole.is_seen) for each in periods]
-    names = [each.name for each in periods if each.n_labelled]
+    names = [each.name for each in periods if each.n_labelled and not each.is_past]
     recent = None
     if names := names[-max(round(_RECENT_SHARE * len(names)), 1) :]:
         title = " to ".join(dict.fromkeys([names[0], names[-1]]))
@@ -127,21 +143,28 @@ def _as_in_training(predictor: Predictor, table: pd.DataFrame) -> pd.DataFrame:
     plan, record = predictor.plan, predictor.record
     for name in (plan.weight, plan.exposure):
         table = table[table[name] > 0] if name in table else table
-    if record and record.filter:
-        with suppress(UserError):  # it may name a column that the table lacks
-            derived = with_derived(table, plan.derive)
-            passes = Expression(record.filter, "clean.filter").evaluate(derived)
-            return table[passes.fillna(table[plan.target].isna()).to_numpy(bool)]
-    return table
+    if not (record and record.filter):
+        return table
+    setting = f"The model was trained on rows where {record.filter}"
+    passes = Expression(record.filter, setting).evaluate(with_derived(table, record.derive))
+    return table[passes.fillna(table[plan.target].isna()).to_numpy(bool)]
 
 
 def _times(predictor: Predictor, table: pd.DataFrame, name: str | None) -> pd.Series | None:
     trained = predictor.record.time if predictor.record else None
-    if not name and trained and trained not in table:
-        with suppress(UserError):
-            return Expression(trained, "split.time").evaluate(table).rename(trained)
+    if not name and predictor.record and trained and trained not in table:
+        with suppress(UserError):  # the table may lack the columns
+            derived = with_derived(table, predictor.record.derive)
+            return Expression(trained, "split.time").evaluate(derived).rename(trained)
     name = name or (trained if trained in table else date_column(table))
     return table[name] if name else None
+
+
+def _is_past(predictor: Predictor, times: pd.Series | None, n_rows: int) -> Array:
+    record = predictor.record
+    if times is None or not record or times.name != record.time or record.last_time is None:
+        return np.zeros(n_rows, bool)
+    return as_floats(times) <= record.last_time
 
 
 def _is_seen(predictor: Predictor, table: pd.DataFrame) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairfit.arrays import Array
+from fairfit.config.params import Derived
 from fairfit.metrics.intervals import Estimate
 
 _ROWS_PER_BUCKET = 8
 _MAX_BUCKETS = 16_384
 _MIN_SEEN_SHARE = 0.03
+_MAX_REPEATED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class RowSketch:
         distinct, counts = np.unique(hashes, return_counts=True)
         n_buckets = int(np.clip(len(distinct) // _ROWS_PER_BUCKET, 1, _MAX_BUCKETS))
         return cls(_signed_sums(distinct, n_buckets), float(1 - (counts == 1).sum() / len(hashes)))
+
+    @property
+    def tells_rows_apart(self) -> bool:
+        return self.repeated_share < _MAX_REPEATED_SHARE
 
     def seen_share(self, hashes: Array) -> float:
         """Return about what share of these rows were trained on, or 0 where it may be none."""
@@ -47,6 +53,7 @@ class TrainingRecord:
     baseline: dict[str, float]
     expected: dict[str, float]  # the scores that the model itself expected on those rows
     rows: RowSketch
+    derive: list[Derived]  # that the filter and the time need
     filter: str | None  # that the rows passed
     group: str | None
     time: str | None  # a column or an expression

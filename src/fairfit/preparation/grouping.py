@@ -6,11 +6,9 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.config.params import Split
 from fairfit.preparation.hashing import combine, made_distinct, row_hashes
-from fairfit.preparation.identifiers import content_columns
 from fairfit.preparation.near_copies import first_linked, firsts
 from fairfit.preparation.plan import Plan
 from fairfit.tables.cells import with_columns
-from fairfit.tables.profiles import kind_of
 
 # The column in which `clean` gives a row another group than that of its key, and other rows 0:
 # a near-copy has that of its original, and a row from before a change of columns its earlier one.
@@ -50,16 +48,3 @@ def with_earlier_groups(
     found = pd.Index(earlier["group"]).get_indexer(row_groups(table, plan, split))
     linked = np.append(earlier["earlier"].to_numpy().view(np.int64), 0)[found]
     return with_columns(table, {LINKED: np.where(found < 0, table.get(LINKED, 0), linked)})
-
-
-def shared_columns(old: pd.DataFrame, new: pd.DataFrame, target: str) -> list[str]:
-    """Return the columns by which a row can be known in both versions of a table."""
-    names = (name for name in content_columns(old, target) if name in new and name != LINKED)
-    return [name for name in names if kind_of(old[name]) == kind_of(new[name])]
-
-
-def matching_rows(old: pd.DataFrame, new: pd.DataFrame, target: str) -> Array:
-    """Return each new row's position in the old table, or -1."""
-    names = [*shared_columns(old, new, target), target]
-    before, after = (made_distinct(row_hashes(table, names)) for table in (old, new))
-    return np.asarray(pd.Index(before).get_indexer(after))

@@ -45,7 +45,7 @@ def choose_key(
     ids = [n for n in ids if n in content and table[n].notna().mean() > _MIN_ID_PRESENT_SHARE]
     features = [name for name in content if name not in ids]
     duplicated = table.duplicated(features or None).to_numpy()
-    by_chance = bool(features) and _duplicated_by_chance(table[features], duplicated)
+    by_chance = bool(features) and duplicated_by_chance(table[features], duplicated)
 
     groupings = [name for name in ids if not table[name].dropna().is_unique]
     if not by_chance:
@@ -76,7 +76,7 @@ def coarsest_grouping(table: pd.DataFrame, names: list[str]) -> str:
     return chosen
 
 
-def _duplicated_by_chance(table: pd.DataFrame, duplicated: Array) -> bool:
+def duplicated_by_chance(table: pd.DataFrame, duplicated: Array) -> bool:
     """Return whether so few rows are possible that different entities would have equal ones."""
     distinct = len(table) - int(duplicated.sum())
     combinations = math.prod(
@@ -93,9 +93,7 @@ def _without_volatile(table: pd.DataFrame, targets: Array) -> list[str]:
     if stable := stable_columns(table, targets):
         sizes = table.value_counts(stable, dropna=False)
         is_fine = len(sizes) >= _MIN_ENTITIES and sizes.max() <= _MAX_ENTITY_SHARE * len(table)
-        if is_fine and not _duplicated_by_chance(
-            table[stable], table.duplicated(stable).to_numpy()
-        ):
+        if is_fine and not duplicated_by_chance(table[stable], table.duplicated(stable).to_numpy()):
             return stable
     return []
 

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,9 @@ from fairfit.config.params import Params, Split, Train
 from fairfit.errors import UserError
 from fairfit.formats.model_file import load_predictor
 from fairfit.preparation.cleaning import clean_table
-from fairfit.preparation.grouping import matching_rows, row_groups
+from fairfit.preparation.grouping import LINKED, row_groups
+from fairfit.preparation.matching import match_tables
+from fairfit.preparation.plan import Plan
 from fairfit.project.locks import Lock
 from fairfit.project.revisions import fetch_files
 from fairfit.project.tools import dvc_repo
@@ -22,35 +25,54 @@ from fairfit.tables.writing import save_table
 _TABLE, _MODEL = "data/clean.parquet", "models/model.fairfit"
 
 
-def carry_split(table: pd.DataFrame, columns: Mapping[str, Column], params: Params) -> str | None:
-    """Save the groups of the last run under DVC, if they would change, and return the path."""
-    lock = Lock.read()
-    if not lock.md5(_MODEL):
+@dataclass(frozen=True)
+class LastRun:
+    table: pd.DataFrame
+    plan: Plan
+    split: Split
+
+    def has_other_columns(self, table: pd.DataFrame) -> bool:
+        added_by_clean = {LINKED, self.split.time, *(each.name for each in self.plan.derive)}
+        return bool({*self.table}.symmetric_difference(table) - added_by_clean)
+
+
+def last_run(table: pd.DataFrame) -> LastRun | None:
+    """Return the run that dvc.lock names, from the cache if a failed one has removed its files."""
+    if not (lock := Lock.read()).md5(_MODEL):
         return None
-    with tempfile.TemporaryDirectory() as scratch, dvc_repo() as repo:
-        if not fetch_files(repo, [_TABLE, _MODEL], Path(scratch)):
-            if {*lock.params("clean")["split"].get("key", [])} <= set(table):
-                return None
-            raise UserError("To keep the split, redraft needs the last run. Run dvc pull first.")
-        old = pd.read_parquet(Path(scratch, _TABLE))
-        trained = checked(Train, lock.params("train")["train"], "dvc.lock")
-        before = load_predictor(Path(scratch, _MODEL), trained.model).plan
-    was_read = {name for name in old if name in table or name in (*before.key, *before.blank_key)}
-    if was_read == set(table) or before.target != params.task.target:
-        return None
-    new, cleaned = clean_table(table, columns, params)
     split = checked(Split, lock.params("clean")["split"], "dvc.lock")
-    found = matching_rows(old, new, before.target)
-    groups = {
-        "group": row_groups(new, cleaned.plan, params.split)[found >= 0],
-        "earlier": row_groups(old, before, split)[found[found >= 0]],
-    }
-    # Rows that have become equal must now share a side. They take that of the first.
-    moved = pd.DataFrame(groups).drop_duplicates("group").query("group != earlier")
-    if moved.empty:
+    with tempfile.TemporaryDirectory() as scratch, dvc_repo() as repo:
+        if fetch_files(repo, [_TABLE, _MODEL], Path(scratch)):
+            trained = checked(Train, lock.params("train")["train"], "dvc.lock")
+            plan = load_predictor(Path(scratch, _MODEL), trained.model).plan
+            return LastRun(pd.read_parquet(Path(scratch, _TABLE)), plan, split)
+    if set(split.key) <= set(table):
         return None
+    raise UserError("To keep the split, redraft needs the last run. Run dvc pull first.")
+
+
+def carry_split(
+    last: LastRun, table: pd.DataFrame, columns: Mapping[str, Column], params: Params
+) -> tuple[str | None, int]:
+    """Save under DVC the groups of the last run that would change.
+
+    Return the path, and the number of rows that must leave their group for that of an equal row.
+    """
+    new, cleaned = clean_table(table, columns, params)
+    found = match_tables(last.table, new).rows
+    groups = pd.DataFrame(
+        {
+            "group": row_groups(new, cleaned.plan, params.split)[found >= 0],
+            "earlier": row_groups(last.table, last.plan, last.split)[found[found >= 0]],
+        }
+    )
+    n_merged = int(
+        (groups.groupby("group")["earlier"].transform("first") != groups["earlier"]).sum()
+    )
+    if (moved := groups.drop_duplicates("group").query("group != earlier")).empty:
+        return None, n_merged
     path = f"data/split-{hashlib.sha256(moved.to_numpy().tobytes()).hexdigest()[:8]}.parquet"
     save_table(moved.reset_index(drop=True), path)
     with dvc_repo() as repo:
         repo.add(path)
-    return path
+    return path, n_merged

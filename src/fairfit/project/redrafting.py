@@ -1,25 +1,31 @@
 """`fairfit redraft`: schema.yaml and params.yaml after an intended change in the data."""
 
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from ruamel.yaml import YAML
 
 from fairfit.config.params import Params, load_params, parse_params
 from fairfit.errors import UserError, some
 from fairfit.files import load_result, load_text, save_text
 from fairfit.preparation.cleaning import CleanResult
+from fairfit.preparation.keys import duplicated_by_chance
+from fairfit.preparation.matching import match_tables
 from fairfit.preparation.screening import as_recorded
-from fairfit.project.carrying import carry_split
+from fairfit.project.carrying import carry_split, last_run
 from fairfit.report.reading import describe_note
 from fairfit.tables import schema_file
 from fairfit.tables.schema import parse_schema
+from fairfit.wording import count
 
 _LAST_RUN = Path("reports/clean.json")
 # Settings that lose nothing with a column that is gone. Any other is for the user to change.
 _COLUMN_LISTS = [("clean", "features"), ("clean", "drop"), ("clean", "keep"), ("split", "key")]
+_NAMING_KEYS = """target id weight exposure features drop keep column of key group time sensitive
+constrain reweight increasing decreasing""".split()  # noqa: SIM905
 
 
 def redraft() -> list[str]:
@@ -33,12 +39,20 @@ def redraft() -> list[str]:
         return text.getvalue()
 
     schema, changes, table = schema_file.redraft(load_text("schema.yaml"), params.ingest)
+    edits, last = [*_record_exclusions(document, params)], last_run(table)
+    last = last if last and last.has_other_columns(table) else None
+    renamed = match_tables(last.table, table).renamed if last else {}
     present = {*table, *(each.name for each in params.clean.derive)}
-    edits = [*_record_exclusions(document, params), *_forget_absent(document, present)]
-    columns = parse_schema(schema).columns
-    if path := carry_split(table, columns, parse_params(params_text())):
-        document["split"]["earlier"] = path
-        edits.append(f"Known rows keep their side of the split, by {path}. Commit its .dvc file.")
+    edits += [*_rename(document, renamed), *_forget_absent(document, present)]
+    if (key := parse_params(params_text()).split.key) != params.split.key:
+        edits += _loosen_coarse_key(document, table[[name for name in key if name in table]])
+    if last and last.plan.target in (params.task.target, *renamed):
+        columns = parse_schema(schema).columns
+        path, n_merged = carry_split(last, table, columns, parse_params(params_text()))
+        if path:
+            document["split"]["earlier"] = path
+            but = f", but for {count(n_merged)} that now equal others" * bool(n_merged)
+            edits.append(f"Known rows keep their side of the split{but}. Commit {path}.dvc.")
     if edits:
         save_text(params_text(), "params.yaml")
     save_text(schema, "schema.yaml")
@@ -57,6 +71,25 @@ def _record_exclusions(document: Any, params: Params) -> Iterator[str]:
             entries = document.setdefault("clean", {}).setdefault("excluded", [])
             entries.append(each.model_dump(exclude_none=True))
             yield f"Added {each.column!r} to clean.excluded in params.yaml."
+
+
+def _rename(document: Any, renamed: Mapping[str, str]) -> Iterator[str]:
+    def follow(node: Any, is_name: bool) -> None:
+        for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+            holds_name = key in _NAMING_KEYS if isinstance(node, dict) else is_name
+            if isinstance(value, dict | list):
+                follow(value, holds_name)
+            elif holds_name and str(value) in renamed:
+                node[key] = renamed[str(value)]
+
+    follow(document, False)
+    yield from (f"{old!r} is now {new!r}, in params.yaml too." for old, new in renamed.items())
+
+
+def _loosen_coarse_key(document: Any, key: pd.DataFrame) -> Iterator[str]:
+    if key.shape[1] and duplicated_by_chance(key, key.duplicated().to_numpy()):
+        document["split"]["duplicates"] = "apart"
+        yield "Different cases now have equal keys, so split.duplicates is now apart."
 
 
 def _forget_absent(document: Any, present: Collection[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Opening a model for a command: in a project, only the one that dvc.lock names."""
 
+from contextlib import chdir
 from pathlib import Path
 
 import pandas as pd
@@ -14,20 +15,23 @@ from fairfit.serving.model import Model, load
 from fairfit.terminal import say
 
 _CLEAN = Path("data/clean.parquet")
-_MADE_BY_STAGES = ("model.fairfit", "final.fairfit")
+_MADE_BY_STAGES = ("models/model.fairfit", "models/final.fairfit")
 
 
 def load_trusted(path: Path, trust: list[str] | None) -> Model:
     """Open a model, trusting `trust` and, for a project's own, the classes in its params.yaml."""
     # The file itself may be a link into DVC's cache.
     is_own = path.parent.resolve() == Path("models").resolve() and Path("params.yaml").exists()
-    if is_own and path.name in _MADE_BY_STAGES and path.is_file() and Path("dvc.yaml").exists():
-        _require_current(path)
+    project = (folder := path.parent.resolve()).parent
+    is_output = f"{folder.name}/{path.name}" in _MADE_BY_STAGES and path.is_file()
+    if is_output and all((project / name).exists() for name in ("dvc.yaml", "params.yaml")):
+        with chdir(project):
+            _require_current(Path(folder.name, path.name))
     return load(path, [*(load_params().train.model if is_own else []), *(trust or [])])
 
 
 def _require_current(path: Path) -> None:
-    if file_md5(path) != Lock.read().md5(f"models/{path.name}"):
+    if file_md5(path) != Lock.read().md5(path.as_posix()):
         raise UserError(
             f"{path} is not the model that dvc.lock names, so it is another revision's. Run"
             " dvc checkout (or dvc pull) for this revision's model, or dvc repro to make it."

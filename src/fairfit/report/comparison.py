@@ -17,7 +17,9 @@ def _notes(comparison: Comparison) -> list[str]:
         for name in comparison.upgraded
     ]
     if lost := comparison.models.unknown_to_old:
-        notes.append(f"The new rows lack {some(lost)}, which {comparison.old} takes as unknown")
+        notes.append(
+            f"In new rows, {comparison.old} takes as unknown what is gone or recoded: {some(lost)}"
+        )
     return notes
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fairfit.errors import some
 from fairfit.files import Json, to_document
@@ -15,7 +16,7 @@ from fairfit.report.charts import Chart, Series, chart
 from fairfit.report.reading import describe_note
 from fairfit.report.rendering import render, text_table
 from fairfit.tables.notes import Note
-from fairfit.wording import cell, count, figure, percent, span
+from fairfit.wording import count, figure, percent, span
 
 _SHOWN_DRIFTS = 15
 _MAX_TICKS = 4
@@ -39,6 +40,8 @@ def describe_verdict(found: Monitoring) -> str:
         return f"In {period.name}, {' and '.join(changes)}. That is beyond chance."
     if not whole.n_labelled:
         return f"No row has a value of {found.predictor.plan.target!r}, and only labels can tell."
+    if whole.is_too_good:
+        return "The scores are far better than at training. Was the model trained on these rows?"
     if whole.is_seen:
         return (
             "The model was trained on many of these rows, so their scores flatter. Give new ones."
@@ -63,6 +66,8 @@ def notes_on(found: Monitoring, reading: list[Note]) -> Iterator[str]:
         yield f"Left out {count(found.n_filtered)} that training would have left out too."
     if n_rows := found.n_before_training_ended:
         yield f"Left out {count(n_rows)} from before the end of training, as the model knows them."
+    if any(each.is_past and each.n_labelled for each in found.periods):
+        yield "Periods from before the end of training have no verdict of their own."
     if found.audit:
         yield from audit_notes(found.audit, knows_rows=found.predictor.record is not None)
     if over := [p.name for p in found.periods if p.status == "decayed" and not found.decayed]:
@@ -99,9 +104,9 @@ def score_table(found: Monitoring) -> Table:
 
 
 def _describe_change(drift: Drift) -> str:
-    if drift.what == "median":
-        return f"median {cell(drift.before)} to {cell(drift.now)}"
-    what = repr(drift.level[:40]) if drift.what == "level" else drift.what
+    what = (
+        repr(drift.value[:40]) if drift.what == "level" else f"{drift.what} {drift.value}".strip()
+    )
     return f"{what} from {percent(drift.before)} to {percent(drift.now)} of rows"
 
 
@@ -140,9 +145,11 @@ def period_table(found: Monitoring) -> Table:
 
 def tables(found: Monitoring) -> dict[str, Table]:
     """Return those that have rows, by their titles. Drift is that of the latest rows too."""
-    latest = [each for each in found.periods[-1:] if each.drift and not found.whole.drift]
-    drifted = drift_table(latest[0] if latest else found.whole)
-    made = {"Scores": score_table(found), "By period": period_table(found), "Drift": drifted}
+    made = {"Scores": score_table(found), "By period": period_table(found)}
+    made["Drift"], known = drift_table(found.whole), {each.column for each in found.whole.drift}
+    for last in found.periods[-1:]:
+        own = [each for each in last.drift if each.column not in known]
+        made["Latest drift"] = drift_table(replace(last, drift=own))
     return {title: table for title, table in made.items() if table[1]}
 
 
@@ -173,7 +180,7 @@ def _counts(found: Monitoring) -> str:
 def monitoring_text(found: Monitoring, reading: list[Note]) -> str:
     parts = ["\n".join([_counts(found), *notes_on(found, reading)])]
     parts += [text_table(*each) for each in tables(found).values()]
-    parts += ["No column has drifted."] * ("Drift" not in tables(found))
+    parts += ["No column has drifted over all rows."] * (not found.whole.drift)
     bias = [describe_bias(found.audit.bias, most_failures=5)] if found.audit else []
     return "\n\n".join([*parts, *bias, f"Verdict: {found.verdict}. {describe_verdict(found)}"])
 

@@ -44,14 +44,11 @@ class PredictionIntervals:
     floor: float | None
     ceiling: float | None
 
-    def radius(self, y_pred: Array, table: Columns) -> Array:
-        matrix = self.vectorizer.transform(table).with_number(y_pred)
-        expected = np.exp(np.mean([each.predict(matrix) for each in self.error_models], axis=0))
-        return np.asarray(expected * np.array(self.quantiles)[np.searchsorted(self.edges, y_pred)])
-
     def around(self, y_pred: Array, table: Columns) -> tuple[Array, Array]:
         """Return the lower and upper bounds."""
-        radius = self.radius(y_pred, table)
+        matrix = self.vectorizer.transform(table).with_number(y_pred)
+        expected = np.exp(np.mean([each.predict(matrix) for each in self.error_models], axis=0))
+        radius = expected * np.array(self.quantiles)[np.searchsorted(self.edges, y_pred)]
         floor = -np.inf if self.floor is None else np.minimum(self.floor, y_pred)
         ceiling = np.inf if self.ceiling is None else self.ceiling
         return np.maximum(y_pred - radius, floor), np.minimum(y_pred + radius, ceiling)

@@ -10,9 +10,10 @@ from fairfit.files import Json, rounded
 from fairfit.metrics.intervals import Estimate
 from fairfit.predictor.predictor import Predictor, build_predictor
 from fairfit.predictor.record import RowSketch, TrainingRecord
+from fairfit.preparation.expressions import Expression
 from fairfit.preparation.grouping import row_groups
 from fairfit.preparation.hashing import row_hashes
-from fairfit.preparation.plan import Plan
+from fairfit.preparation.plan import Plan, sources_of
 from fairfit.preparation.times import date_column
 from fairfit.report.training import describe_final as describe
 from fairfit.report.training_results import FinalizeResult
@@ -46,6 +47,8 @@ def _record(table: pd.DataFrame, plan: Plan, scores: Evaluation, params: Params)
     hashes = row_hashes(table, [*plan.inputs, plan.target])
     settings = params.model_dump_json(include=_SHAPING, exclude={"task": {"card"}})
     time = params.split.time or date_column(table)
+    filtered_on = Expression(own, "clean.filter").columns if (own := params.clean.filter) else []
+    needed = sources_of([*filtered_on, *filter(None, [time])], params.clean.derive)
     return TrainingRecord(
         data_hash=hashlib.sha256(hashes.tobytes()).hexdigest(),
         params_hash=hashlib.sha256(settings.encode()).hexdigest(),
@@ -53,6 +56,7 @@ def _record(table: pd.DataFrame, plan: Plan, scores: Evaluation, params: Params)
         baseline={name: rounded(each) for name, each in scores.baseline.items()},
         expected={name: rounded(each) for name, each in scores.expected.items()},
         rows=RowSketch.of(hashes),
+        derive=[each for each in params.clean.derive if each.name in needed],
         filter=params.clean.filter,
         group=params.split.group,
         time=time,

@@ -110,6 +110,9 @@ class Profile:
 
     def histogram(self, values: pd.Series) -> Array:
         """Return how many of the values fall under each of `shares`."""
+        return np.bincount(self.bins(values), minlength=len(self.edges) + len(self.top_levels) + 2)
+
+    def bins(self, values: pd.Series) -> Array:
         size = len(self.edges) + len(self.top_levels) + 2
         if self.kind == "text":
             bins = values.isna().to_numpy().astype(int)
@@ -117,9 +120,9 @@ class Profile:
             bins = Spellings(self.top_levels).positions(values, blank=size - 1, unknown=size - 2)
         else:
             bins = bin_indices(as_floats(values), self.edges)
-        return np.bincount(bins, minlength=size)
+        return np.asarray(bins)
 
-    def drift(self, histogram: Array, least: float = _MIN_DRIFT) -> float:
+    def drift(self, histogram: Array, least: float = _MIN_DRIFT, design_effect: float = 1) -> float:
         """Return the total variation distance, or 0 where it is small or within chance."""
         from scipy.special import chdtrc, xlogy
 
@@ -128,7 +131,7 @@ class Profile:
         if n_rows < _MIN_DRIFT_ROWS or self.kind == "date":  # dates move on by nature
             return 0
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-        g_statistic = 2 * xlogy(counts, counts / expected).sum()
+        g_statistic = 2 * xlogy(counts, counts / expected).sum() / design_effect
         distance = float(np.abs(histogram / n_rows - self.shares).sum() / 2)
         is_plain = chdtrc(counts.shape[1] - 1, g_statistic) < _DRIFT_LEVEL
         return distance if distance > least and is_plain else 0

@@ -1,0 +1,22 @@
+import pandas as pd
+from support import customers, houses
+
+from fairfit.preparation.matching import match_tables
+
+
+def test_rows_are_found_through_a_shuffle_a_rename_and_an_edit():
+    old = houses(500).drop(columns="house_id")
+    new = old.rename(columns={"town": "place"}).assign(garden=old["garden"].fillna(0), flag=1)
+    new = pd.concat([new.sample(frac=1, random_state=0), houses(50, 1).set_axis([-1] * 50)])
+    found = match_tables(old, new.drop(columns=["house_id", "town"]))
+    assert (found.rows.tolist(), found.renamed) == (new.index.tolist(), {"town": "place"})
+
+
+def test_another_column_with_the_same_levels_is_no_rename():
+    old = customers(500)
+    new = old.drop(columns="sex").assign(other=customers(500, seed=1)["sex"])
+    assert match_tables(old, new).renamed == {}
+
+
+def test_rows_of_another_table_are_not_found():
+    assert (match_tables(customers(2000), customers(2000, seed=1)).rows >= 0).mean() < 0.1
