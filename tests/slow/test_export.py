@@ -19,7 +19,7 @@ import mlflow.pyfunc, pandas
 mlflow.pyfunc.load_model("handed over").predict(pandas.read_csv("new.csv")).to_csv("mlflow.csv")
 """
 NGINX = """
-daemon off; master_process off; pid nginx.pid; error_log stderr;
+daemon off; master_process off; user root root; pid nginx.pid; error_log stderr;
 events {}
 http {
   access_log off; client_body_temp_path body; proxy_temp_path proxy;

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from support import customers, houses, loans, monitored
+from sklearn.metrics import roc_auc_score
+from support import customers, houses, loans
 
 import fairfit
 from fairfit.bias.checking import check_bias
@@ -12,6 +13,7 @@ from fairfit.bias.scored import ScoredRows
 from fairfit.config.params import BiasCheck
 from fairfit.metrics import METRICS
 from fairfit.metrics.intervals import bootstrap, estimates, paired_difference, verdict_on, widened
+from fairfit.monitoring.decay import score_changes
 from fairfit.tasks.classification import Binary
 from fairfit.tasks.regression import Regression
 
@@ -203,20 +205,24 @@ def test_a_planted_slice_is_found(error):
 
 
 def test_monitoring_seldom_cries_wolf_and_finds_a_fall_in_auc():
-    alarms, found, falls = [], [], []
-    for seed in range(0, 1000, 25):
-        training = loans(5000, seed, year=2023)
-        sections = {"clean": {"drop": ["day"]}, "bias_check": {"sensitive": []}}
-        model = fairfit.fit(training, "default", train={"model": "logistic"}, **sections).model
+    def judged(predictor, table, n_periods):
+        changes = score_changes(predictor, predictor.outcomes(table), table.index, n_periods)
+        return any(each.status == "decayed" for each in changes.values())
+
+    def auc(table):
+        return roc_auc_score(table["default"], 1.2 * table["debt"] - 0.7 * table["income"])
+
+    flipped, alarms, found = 0.073, [], []
+    fall = auc(loans(10**6, 0)) - auc(loans(10**6, 0, flipped=flipped))
+    for seed in range(0, 4000, 100):
+        training = loans(5000, seed).drop(columns=["day", "sex"])
+        model = fairfit.fit(training, "default", train={"model": "logistic"}).model.predictor
         for own in range(seed + 1, seed + 6):
-            year = monitored(model, loans(6000, own))
-            alarms.append(any(each["verdict"] == "decayed" for each in [year, *year["periods"]]))
-            fallen = monitored(model, loans(2000, own + 10, flipped=0.06).drop(columns="day"))
-            found.append(fallen["verdict"] == "decayed")
-            falls.append(fallen["metrics"]["roc_auc"]["loss"])
-    print(
-        f"False alarms {np.mean(alarms):.1%}; a fall of {np.mean(falls):.3f} {np.mean(found):.1%}"
-    )
+            year = loans(6000, own)
+            parts = [year, year[-1500:], *(year[at : at + 500] for at in range(0, 6000, 500))]
+            alarms.append(any(judged(model, each, 12) for each in parts))
+            found.append(judged(model, loans(2000, own + 10, flipped=flipped), 1))
+    print(f"False alarms {np.mean(alarms):.1%}; a fall of {fall:.3f} is found {np.mean(found):.1%}")
     assert np.mean(alarms) <= 0.05
-    assert np.mean(falls) <= 0.052
+    assert fall <= 0.051
     assert np.mean(found) >= 0.9

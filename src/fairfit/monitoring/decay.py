@@ -17,7 +17,7 @@ from fairfit.predictor.predictor import Predictor
 
 Status = Literal["holding", "decayed", "unknown"]
 
-_FALSE_ALARMS = 0.05  # over all periods, or over twelve runs of the command
+_FALSE_ALARMS = 0.025  # for each of two scores, over all periods or twelve runs of the command
 _RUNS = 12
 _MIN_GROUPS = 30
 _TOLERATED_FALL = 0.05  # of the AUC

@@ -19,7 +19,7 @@ def row_groups(table: pd.DataFrame, plan: Plan, split: Split) -> Array:
     """Return a hash for each row, shared by the rows of one group."""
     groups = row_hashes(table, plan.key)
     if split.duplicates == "apart":
-        groups = made_distinct(combine(groups, row_hashes(table, [plan.target])))
+        groups = case_hashes(table, groups, plan)
     elif len(plan.key) == 1 and (no_key := table[plan.key[0]].isna().to_numpy()).any():
         # Rows with no identifier are not all one case.
         groups[no_key] = row_hashes(
@@ -44,7 +44,16 @@ def with_near_copies_linked(
 def with_earlier_groups(
     table: pd.DataFrame, earlier: pd.DataFrame, plan: Plan, split: Split
 ) -> pd.DataFrame:
-    """`earlier` has the group that rows have by today's columns, and the one that they had."""
-    found = pd.Index(earlier["group"]).get_indexer(row_groups(table, plan, split))
-    linked = np.append(earlier["earlier"].to_numpy().view(np.int64), 0)[found]
+    """`earlier` has the group that a row had, by the hash of its case or else of today's group."""
+    groups, known = row_groups(table, plan, split), pd.Index(earlier["hash"])
+    by_case, by_group = (
+        known.get_indexer(each) for each in (case_hashes(table, groups, plan), groups)
+    )
+    found = np.where(by_case < 0, by_group, by_case)
+    linked = np.append(earlier["group"].to_numpy().view(np.int64), 0)[found]
     return with_columns(table, {LINKED: np.where(found < 0, table.get(LINKED, 0), linked)})
+
+
+def case_hashes(table: pd.DataFrame, groups: Array, plan: Plan) -> Array:
+    """Return a hash for each row, which tells apart those of one group."""
+    return made_distinct(combine(groups, row_hashes(table, [plan.target])))

@@ -13,7 +13,7 @@ from fairfit.config.params import Params, Split, Train
 from fairfit.errors import UserError
 from fairfit.formats.model_file import load_predictor
 from fairfit.preparation.cleaning import clean_table
-from fairfit.preparation.grouping import LINKED, row_groups
+from fairfit.preparation.grouping import LINKED, case_hashes, row_groups
 from fairfit.preparation.matching import match_tables
 from fairfit.preparation.plan import Plan
 from fairfit.project.locks import Lock
@@ -53,26 +53,19 @@ def last_run(table: pd.DataFrame) -> LastRun | None:
 
 def carry_split(
     last: LastRun, table: pd.DataFrame, columns: Mapping[str, Column], params: Params
-) -> tuple[str | None, int]:
-    """Save under DVC the groups of the last run that would change.
-
-    Return the path, and the number of rows that must leave their group for that of an equal row.
-    """
+) -> str | None:
+    """Save under DVC the groups of the last run that would change, and return the path."""
     new, cleaned = clean_table(table, columns, params)
-    found = match_tables(last.table, new).rows
-    groups = pd.DataFrame(
-        {
-            "group": row_groups(new, cleaned.plan, params.split)[found >= 0],
-            "earlier": row_groups(last.table, last.plan, last.split)[found[found >= 0]],
-        }
-    )
-    n_merged = int(
-        (groups.groupby("group")["earlier"].transform("first") != groups["earlier"]).sum()
-    )
-    if (moved := groups.drop_duplicates("group").query("group != earlier")).empty:
-        return None, n_merged
+    found, groups = match_tables(last.table, new).rows, row_groups(new, cleaned.plan, params.split)
+    earlier = row_groups(last.table, last.plan, last.split)[found]
+    known = pd.DataFrame({"hash": groups, "group": earlier})[found >= 0]
+    # A group takes that of its first row. Others that have only now become equal keep their own.
+    is_apart = known.groupby("hash")["group"].transform("first") != known["group"]
+    cases = known.assign(hash=case_hashes(new, groups, cleaned.plan)[found >= 0])[is_apart]
+    if (moved := pd.concat([known.drop_duplicates("hash").query("hash != group"), cases])).empty:
+        return None
     path = f"data/split-{hashlib.sha256(moved.to_numpy().tobytes()).hexdigest()[:8]}.parquet"
     save_table(moved.reset_index(drop=True), path)
     with dvc_repo() as repo:
         repo.add(path)
-    return path, n_merged
+    return path

@@ -19,7 +19,6 @@ from fairfit.project.carrying import carry_split, last_run
 from fairfit.report.reading import describe_note
 from fairfit.tables import schema_file
 from fairfit.tables.schema import parse_schema
-from fairfit.wording import count
 
 _LAST_RUN = Path("reports/clean.json")
 # Settings that lose nothing with a column that is gone. Any other is for the user to change.
@@ -48,11 +47,9 @@ def redraft() -> list[str]:
         edits += _loosen_coarse_key(document, table[[name for name in key if name in table]])
     if last and last.plan.target in (params.task.target, *renamed):
         columns = parse_schema(schema).columns
-        path, n_merged = carry_split(last, table, columns, parse_params(params_text()))
-        if path:
+        if path := carry_split(last, table, columns, parse_params(params_text())):
             document["split"]["earlier"] = path
-            but = f", but for {count(n_merged)} that now equal others" * bool(n_merged)
-            edits.append(f"Known rows keep their side of the split{but}. Commit {path}.dvc.")
+            edits.append(f"Known rows keep their side of the split. Commit {path}.dvc.")
     if edits:
         save_text(params_text(), "params.yaml")
     save_text(schema, "schema.yaml")
