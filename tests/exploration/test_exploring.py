@@ -32,6 +32,12 @@ def with_share(values, share, value):
         (with_share(SIZES * 7, 0.05, 999), [("code", 999)]),
         (with_share(SIZES, 0.0005, 90_000), [("outliers", 90_000)]),
         (with_share(SIZES, 0.0005, -40), [("negative", -40)]),
+        (RANDOM.integers(-1, 4, 2000), []),
+        (RANDOM.choice([49, 99, 149, 199, 249, 999], 2000), []),
+        (
+            with_share(RANDOM.normal(170, 9, 2000).round(), 0.08, np.linspace(1.9, 1.5, 2000)),
+            [("two scales", 1.9)],
+        ),
         (RANDOM.normal(-5, 8, 2000).round(), []),
         (RANDOM.normal(15, 8, 2000).round(1), []),
         (with_share(-SIZES, 1 / 3, 0), [("zeros", 0)]),

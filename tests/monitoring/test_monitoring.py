@@ -110,3 +110,22 @@ def test_new_levels_of_a_wide_category_are_drift_and_raise_the_expected_error():
     found = monitored(model, table.assign(shop="new " + table["shop"]).drop(columns="y"))
     assert [(each["column"], each["distance"]) for each in found["drift"]] == [("shop", 1)]
     assert found["expected"]["rmse"] == pytest.approx(10**0.5, rel=0.25)
+
+
+def test_labels_that_have_all_become_one_class_are_decay(model):
+    assert monitored(model, loans(2000, 9).assign(default=1))["verdict"] == "decayed"
+
+
+def test_drift_from_a_top_value_and_to_a_rare_level_is_seen():
+    def table(seed, at_top, in_one_shop):
+        random = np.random.default_rng(seed)
+        shops = np.where(
+            random.random(3000) < in_one_shop, 59, random.integers(0, 1800, 3000) ** 2 // 54_000
+        )
+        stars = np.where(random.random(3000) < at_top, 5, random.integers(1, 5, 3000))
+        y = stars + random.normal(size=3000)
+        return pd.DataFrame({"stars": stars, "shop": [f"s{n}" for n in shops], "y": y})
+
+    model = fairfit.fit(table(0, 0.95, 0), "y", train=LINEAR).model
+    drift = monitored(model, table(1, 0.1, 0.2))["drift"]
+    assert [each["distance"] for each in drift] == pytest.approx([0.85, 0.2], abs=0.05)

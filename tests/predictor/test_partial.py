@@ -108,3 +108,12 @@ def test_a_date_in_another_century_is_flagged():
     model = fairfit.fit(houses(600).assign(sold=days), "price", train={"model": "linear"}).model
     new = houses(600).head(3).assign(sold=["1921-05-01", "2024-05-01", "2121-05-01"])
     assert model.predict(new)["warning"].str.contains("years away").tolist() == [True, False, True]
+
+
+def test_an_interval_keeps_the_bound_where_rows_pile_up():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(3000, 2)), columns=["a", "b"])
+    table["claims"] = random.poisson(np.exp(0.5 * table["a"] + 0.6 * table["b"]))
+    model, new = fairfit.fit(table[:2000], "claims", train={"model": "linear"}).model, table[2000:]
+    found = model.predict(new[["a"]], partial=True)
+    assert new["claims"].between(found["lower"], found["upper"]).mean() > 0.87

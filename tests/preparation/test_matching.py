@@ -1,4 +1,6 @@
+import numpy as np
 import pandas as pd
+import pytest
 from support import customers, houses
 
 from fairfit.preparation.matching import match_tables
@@ -20,3 +22,18 @@ def test_another_column_with_the_same_levels_is_no_rename():
 
 def test_rows_of_another_table_are_not_found():
     assert (match_tables(customers(2000), customers(2000, seed=1)).rows >= 0).mean() < 0.1
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_rows_are_found_through_many_changes_at_once(is_shuffled):
+    random = np.random.default_rng(0)
+    whole = customers(3000).assign(
+        temp=random.normal(size=3000).round(1), z=random.normal(size=3000)
+    )
+    whole = whole.assign(load=random.normal(size=3000), age=random.integers(18, 80, 3000))
+    new = whole.drop(columns="z").rename(columns={"temp": "heat"}).round({"load": 3})
+    new = new.replace({"plan": {"basic": "plus", "plus": "basic"}})
+    new = new.sample(frac=1, random_state=0) if is_shuffled else new
+    found = match_tables(whole[:2000], new)
+    assert found.rows.tolist() == np.where(new.index < 2000, new.index, -1).tolist()
+    assert (found.renamed, found.recoded) == ({"temp": "heat"}, ["plan"])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array, Real, sample_rows
+from fairfit.arrays import Array, Real, ratio, sample_rows
 from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.predictor.predictor import Predictor
 from fairfit.tables.labels import as_label
@@ -19,6 +19,8 @@ _COLUMNS = 6
 _ROWS = 400
 _LEVEL_ROWS = 80
 _LEVELS = 8
+_DATE_KNOTS = 50
+_CYCLES = (7, 1, 1 / 24)  # in days
 _KNOTS = np.linspace(0.02, 0.98, 13)
 
 
@@ -55,7 +57,9 @@ def effects(predictor: Predictor, table: pd.DataFrame, main: list[str]) -> list[
         rows = present.iloc[sample_rows(len(present), _ROWS)]
         floats = as_floats(rows[name])
         knots = np.unique(np.quantile(floats, _KNOTS, method="nearest"))
-        if len(knots) < 3:  # mostly one value
+        if kinds[name] == "date":
+            knots = _in_step(floats)
+        elif len(knots) < 3:  # mostly one value
             knots = np.unique(
                 np.quantile(np.unique(floats), np.linspace(0, 1, 9), method="nearest")
             )
@@ -63,7 +67,16 @@ def effects(predictor: Predictor, table: pd.DataFrame, main: list[str]) -> list[
             bins = (np.searchsorted(knots, floats) - 1).clip(0, len(knots) - 2)
             ends = [from_floats(knots[bins + side], kinds[name]).array for side in (0, 1)]
             lower, upper, own = scores(rows, name, [*ends, rows[name].array])
-            curve = np.append(0, np.cumsum(np.bincount(bins, upper - lower) / np.bincount(bins)))
+            sums = [np.bincount(bins, each, len(knots) - 1) for each in (upper - lower, None)]
+            curve = np.append(0, np.cumsum(ratio(sums[0], sums[1], 0)))
             curve += own.mean() - np.interp(floats, knots, curve).mean()
             found.append(Effect(name, label, knots.tolist(), [], 0, curve.tolist()))
     return [each for each in found if len(each.scores) > 1]
+
+
+def _in_step(days: Array) -> Array:
+    """Return knots on one weekday, or at one hour, so that a cycle does not pass for a trend."""
+    start, end = np.quantile(days, _KNOTS[[0, -1]], method="nearest")
+    cycle = next((each for each in _CYCLES if end - start >= _DATE_KNOTS * each / 7), _CYCLES[-1])
+    step = cycle * max(np.ceil((end - start) / cycle / _DATE_KNOTS), 1)
+    return np.asarray(start + step * np.arange((end - start) // step + 1))

@@ -17,6 +17,7 @@ _BINS = 8
 _TAIL = 0.005  # of the rows. What lies further out does not set the width of the bins.
 _MIN_PILE_SHARE = 0.25  # for one value to have a bin of its own
 _MAX_BIN_SHARE = 0.6  # above which even bins give way to growing ones
+_MAX_SHARE_OF_TWO = 0.85
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ def _edges(values: Array) -> Array:
         next(s * power for s in (1, 2, 5, 10) if s * power >= 0.8 * width), all_whole(values)
     )
     even = np.arange(math.floor(low / step), math.floor(high / step) + 2) * step
-    if np.bincount(np.searchsorted(even, values, "right")).max() <= _MAX_BIN_SHARE * len(values):
+    fullest = np.sort(np.bincount(np.searchsorted(even, values, "right")))[-2:] / len(values)
+    if fullest[-1] <= _MAX_BIN_SHARE and fullest.sum() <= _MAX_SHARE_OF_TWO:
         return even
     shares = [0.05, 0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 1 - _TAIL]
     return np.unique(np.quantile(values, shares, method="nearest"))

@@ -12,13 +12,14 @@ from fairfit.exploration.columns import ColumnSummary, summarise
 from fairfit.exploration.oddities import Oddity, oddities
 from fairfit.features.vectorizer import coordinate_pairs
 from fairfit.tables.labels import labels_of
-from fairfit.tables.profiles import as_floats
+from fairfit.tables.profiles import as_floats, kind_of
 from fairfit.tables.schema import Kind
 from fairfit.tasks.task import Task
 
 _ASSOCIATION_ROWS = 10_000
 _ASSOCIATION_CELLS = 1_000_000
 _MAP_ROWS = 3000
+_CYCLES = ("hour", "dayofweek", "month")
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,13 @@ def _with_target(
 
     found = {}
     for name, bins in binned.items():
-        as_it_is, in_bins = strength(columns[name]) if name in columns else 0, strength(bins)
+        own = columns.get(name)
+        cycles = (
+            [getattr(own.dt, part).astype("str") for part in _CYCLES]
+            if own is not None and kind_of(own) == "date"
+            else []
+        )
+        as_it_is, in_bins = 0 if own is None else strength(own), max(map(strength, [bins, *cycles]))
         found[name] = in_bins if in_bins > abs(as_it_is) + 0.1 else as_it_is
     return strongest(pd.Series(found, dtype=float).to_frame(""))
 
@@ -112,4 +119,6 @@ def _places(table: pd.DataFrame, names: tuple[str, str], y: Array | None) -> Pla
     north, east = (as_floats(table[name]) for name in names)
     placed = np.flatnonzero(np.isfinite(north + east))
     rows = placed[sample_rows(len(placed), _MAP_ROWS)]
+    if len(rows) and np.ptp(east[rows] % 360) < np.ptp(east[rows]) / 2:  # across the date line
+        east = east % 360
     return Places(names, north[rows], east[rows], None if y is None else y[rows], len(placed))

@@ -23,6 +23,7 @@ _NEIGHBOURS = 5  # on each side
 _MIN_CONTINUOUS_VALUES = 20
 _MIN_ZERO_SHARE = 0.002
 _MIN_ZERO_GAP = 0.05  # from 0 to the low values, as a share of the median
+_UNIT_FACTOR = 20
 _RARE_SHARE = 0.01
 _MAX_STRAY_SHARE = 0.05
 _OUTLIER_WIDTHS = 5  # beyond the middle 98%, in widths of that
@@ -32,7 +33,15 @@ _OUTLIER_WIDTHS = 5  # beyond the middle 98%, in widths of that
 class Oddity:
     column: str
     kind: Literal[
-        "empty", "constant", "mostly blank", "code", "zeros", "negative", "outliers", "placeholder"
+        "empty",
+        "constant",
+        "mostly blank",
+        "code",
+        "zeros",
+        "negative",
+        "outliers",
+        "two scales",
+        "placeholder",
     ]
     n_rows: int
     value: float | str = ""
@@ -79,6 +88,15 @@ def _among_numbers(name: str, counts: pd.Series, is_date: bool) -> Iterator[Oddi
     is_far = is_continuous & (distances > _OUTLIER_WIDTHS * (high - low or np.inf))
     if (is_far := is_far | _beyond_a_gap(nonzero) | _beyond_a_gap(-nonzero[::-1])[::-1]).any():
         yield Oddity(name, "outliers", int(is_far.sum()), nonzero[distances.argmax()])
+    elif is_continuous and (at := _unit_gap(positive := nonzero[nonzero > 0])):
+        yield Oddity(name, "two scales", at, positive[at - 1])
+
+
+def _unit_gap(ordered: Array) -> int:
+    """Return where the values jump by a large factor between two crowds, or 0."""
+    least = max(MIN_ROWS_IN_GIT, int(_RARE_SHARE * len(ordered)))
+    jumps = np.flatnonzero(ordered[1:] > _UNIT_FACTOR * ordered[:-1]) + 1
+    return next((int(at) for at in jumps if least <= at <= len(ordered) - least), 0)
 
 
 def _has_stray_negatives(floats: Array) -> bool:
@@ -101,6 +119,8 @@ def _beyond_a_gap(ordered: Array) -> Array:
 def _codes(counts: pd.Series) -> Iterator[float]:
     """Yield values such as 999 that are far from all others, or far commoner than those near."""
     values = counts.index.to_numpy()
+    if np.mean(values % 10 == 9) > _MOSTLY:  # prices
+        return
     for at in np.flatnonzero((counts >= MIN_ROWS_IN_GIT) & (len(counts) > 2)):
         if not _CODE.fullmatch(as_label(values[at])):
             continue
@@ -108,5 +128,6 @@ def _codes(counts: pd.Series) -> Iterator[float]:
         around = counts.iloc[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1].drop(values[at])
         is_far = len(others) and np.abs(others - values[at]).min() > np.ptp(others) > 0
         is_only_negative = at == 0 and values[0] < 0 <= values[1] and values[-1] > -2 * values[0]
+        is_only_negative &= values[1] > 0 or len(values) > 2 * _NEIGHBOURS  # or it is a short scale
         if is_far or is_only_negative or counts.iloc[at] > _MIN_CODE_EXCESS * around.max():
             yield values[at]

@@ -51,7 +51,7 @@ def score_changes(
     predictor: Predictor, outcomes: Outcomes, groups: Array, n_periods: int
 ) -> dict[str, ScoreChange]:
     n_groups, changes = len(np.unique(groups)), {}
-    is_enough = n_groups >= _MIN_GROUPS and predictor.task.can_judge(outcomes)
+    is_enough, is_varied = n_groups >= _MIN_GROUPS, predictor.task.can_judge(outcomes)
     scores = estimates(judges(predictor), outcomes, groups)
     for metric in judges(predictor):
         now = scores.get(metric.name)
@@ -65,7 +65,7 @@ def score_changes(
                 now_good, then_bad
             )
             most = loss + ndtri(0.95) * math.hypot(now_bad, then_good)
-            status: Status = "holding" if most < tolerance else "unknown"
+            status: Status = "holding" if most < tolerance and is_varied else "unknown"
             if least > 0 and loss > _NEGLIGIBLE * tolerance:
                 status = "decayed"
             changes[metric.name] = ScoreChange(

@@ -16,6 +16,7 @@ from fairfit.wording import cell
 
 _MIN_DRIFT = 0.1  # total variation distance: a quarter of a normal's standard deviation
 _MIN_UNSEEN = 10  # cases with a new level
+_MAX_CORRECTION = 3
 _MAX_SCORED_ROWS = 10_000
 
 
@@ -24,7 +25,7 @@ class Drift:
     column: str
     distance: float  # the share of rows that would have to change, for it to be as in training
     importance: float  # its share of what the model leans on
-    what: str  # has changed the most: blank, above, level, new levels or other levels
+    what: str  # has changed the most: blank, above, level, rare level, new levels or other levels
     value: str  # the level, or the number that rows are above
     before: float  # the share of such rows
     now: float
@@ -48,7 +49,19 @@ def drifts(predictor: Predictor, table: pd.DataFrame, groups: Array) -> list[Dri
             found.append(Drift(name, max(share, distance), importance, "new levels", "", 0, share))
         elif distance:
             found.append(Drift(name, distance, importance, *_main_change(profile, values)))
+        elif surge := _surge(profile, values, effect):
+            found.append(Drift(name, surge[2] - surge[1], importance, "rare level", *surge))
     return found
+
+
+def _surge(profile: Profile, values: pd.Series, effect: float) -> tuple[str, float, float] | None:
+    """Return a level that was too rare to have a bin and is now common, with both shares."""
+    n_top = len(profile.top_levels)
+    if not n_top or not len(counts := values[profile.bins(values) == n_top].value_counts()):
+        return None
+    most, share = profile.shares[n_top - 1], counts.iloc[0] / len(values)
+    is_plain = share > most + _MIN_DRIFT and counts.iloc[0] / effect >= 2 * _MIN_UNSEEN
+    return (str(counts.index[0]), most, share) if is_plain else None
 
 
 def _design_effect(bins: Array, groups: Array) -> float:
@@ -90,9 +103,9 @@ def scores_to_expect(predictor: Predictor, table: pd.DataFrame) -> dict[str, flo
     if record := predictor.record:
         for name in found.keys() & record.expected.keys() & record.scores.keys():
             low, high = METRICS[name].bounds
-            best = high if METRICS[name].greater_is_better else low
-            growth = ratio(found[name] - best, record.expected[name] - best, 1)
-            found[name] = float(
-                np.clip(best + growth * (record.scores[name].value - best), low, high)
-            )
+            # The correction fades to nothing where a model knows nothing, or makes no errors.
+            fixed = record.baseline.get(name, 0) if plan.task.is_classifier else 0
+            factor = ratio(record.scores[name].value - fixed, record.expected[name] - fixed, 1)
+            factor = factor.clip(0, _MAX_CORRECTION)
+            found[name] = float(np.clip(fixed + factor * (found[name] - fixed), low, high))
     return found

@@ -62,13 +62,14 @@ def mixture_interval(y_pred: Array, ends: list[Array], level: float) -> list[Arr
 
     The arrays are by draw and row.
     """
-    below, above = (np.abs(end - y_pred) / ndtri((1 + level) / 2) + 1e-12 for end in ends)
+    # An end may have been cut at the target's bound, where the rest of its tail then piles up.
+    deviations = np.maximum(y_pred - ends[0], ends[1] - y_pred) / ndtri((1 + level) / 2) + 1e-12
     bounds = []
     for share in ((1 - level) / 2, (1 + level) / 2):
         low, high = ends[0].min(axis=0), ends[1].max(axis=0)
         for _ in range(_BISECTIONS):
             distance = (middle := (low + high) / 2) - y_pred
-            is_short = ndtr(distance / np.where(distance < 0, below, above)).mean(axis=0) < share
+            is_short = ndtr(distance / deviations).mean(axis=0) < share
             low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
         bounds.append(low if share < 1 / 2 else high)
     return [np.minimum(bounds[0], y_pred.mean(axis=0)), np.maximum(bounds[1], y_pred.mean(axis=0))]

@@ -1,6 +1,6 @@
 """The few inputs, and the words of a text, that a prediction owes the most to."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ class Reason(NamedTuple):
     column: str
     value: Any
     effect: float
-    is_word: bool = False
+    of: Literal["cell", "word", "text"]
 
 
 class Reasons(NamedTuple):
@@ -40,7 +40,11 @@ def reasons_for(predictor: Predictor, table: pd.DataFrame, unknown: Array) -> li
         for name, value, effect in zip(table.columns, values, effects[row], strict=True):
             is_text = name in texts and isinstance(value, str)
             words = _words(predictor, table.iloc[[row]], name) if is_text else []
-            reasons += words or [Reason(name, value, effect)]
+            # A text may matter by the words that it lacks, or by many small ones.
+            telling = np.sort([np.sign(effect) * each.effect for each in words])[-_SHOWN:]
+            is_told = len(words) and telling.clip(0).sum() > abs(effect) / 2
+            whole = Reason(name, value, effect, "text" if words else "cell")
+            reasons += words if is_told else [*words, whole]
         least = _MIN_RELATIVE_EFFECT * abs(base[row])
         least = _MIN_PROBABILITY_EFFECT if predictor.task.is_classifier else least
         ranked = sorted(reasons, key=lambda each: -abs(each.effect))
@@ -58,7 +62,7 @@ def _words(predictor: Predictor, row: pd.DataFrame, name: str) -> list[Reason]:
         strongest = np.argsort(-np.abs(effects), kind="stable")[: _STRETCHES // 5]
         words = [word for each in strongest for word in stretches[each]]
     effects = _effects_of_removing(predictor, row, name, [{each} for each in words])
-    return [Reason(name, *each, is_word=True) for each in zip(words, effects, strict=True)]
+    return [Reason(name, *each, "word") for each in zip(words, effects, strict=True)]
 
 
 def _effects_of_removing(

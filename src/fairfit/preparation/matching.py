@@ -1,23 +1,28 @@
 """Finding the same rows in two versions of a table whose columns have changed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from fairfit.arrays import Array
+from fairfit.arrays import Array, sample_rows
 from fairfit.preparation.grouping import LINKED
 from fairfit.preparation.hashing import combine, made_distinct, row_hashes
 from fairfit.preparation.identifiers import is_counter
-from fairfit.tables.profiles import kind_of
+from fairfit.tables.profiles import as_floats, kind_of
 
+_NEARLY_ALL = 0.98
 _MOST = 0.9
-_NEARLY_ALL = 0.99
-_MANY_VALUES = 50  # two columns that share so many are one
-_MIN_GAIN = 0.02  # of the rows, that leaving a column out must match
-_MIN_TELLING_ROWS = 20
-_FEW_LEVELS = 30
-_RECODED_SHARE = 0.2
+_MIN_PAIRS = 20
+_SAMPLED_PAIRS = 2000
+_SINGLE_COLUMNS, _HALVES, _CONFIRMING_COLUMNS = 8, 24, 30  # that are tried
+_MIN_CONFIRMING_SHARE = 2 / 3
+_RECODED_SHARE = 0.2  # of the known rows
+_MAX_DECIMALS = 8
+
+Pairs = tuple[Array, Array]  # positions in the old table, and those of the same rows in the new
 
 
 @dataclass(frozen=True)
@@ -27,71 +32,125 @@ class Match:
     recoded: list[str]  # columns that many known rows have another value in
 
 
-def match_tables(old: pd.DataFrame, new: pd.DataFrame) -> Match:
-    before, after = (
-        {n: row_hashes(table, [n]) for n in table if n != LINKED and not is_counter(table[n])}
-        for table in (old, new)
+@dataclass(frozen=True)
+class _Column:
+    """A column of each table."""
+
+    old: pd.Series
+    new: pd.Series
+
+    @cached_property
+    def hashes(self) -> tuple[Array, Array]:
+        both = [self.old, self.new]
+        if self._are_numbers:  # one may have been saved with fewer decimals
+            decimals = min(map(_decimals, both))
+            both = [each.round(decimals) for each in both]
+        old, new = (row_hashes(each.to_frame(""), [""]) for each in both)
+        return old, new
+
+    @property
+    def _are_numbers(self) -> bool:
+        return kind_of(self.old) == kind_of(self.new) == "number"
+
+    def agreement(self, pairs: Pairs) -> float:
+        """Return the share of pairs that are equal, or that among rarer values if less."""
+        old, new = (each[rows] for each, rows in zip(self.hashes, pairs, strict=True))
+        is_rarer = old != pd.Series(old).mode()[0]
+        return float(
+            min((old == new).mean(), (old == new)[is_rarer].mean() if is_rarer.any() else 1)
+        )
+
+    def follows(self, pairs: Pairs) -> bool:
+        """Return whether the old values give the new ones, as they do after a recoding."""
+        old, new = (each[rows] for each, rows in zip(self.hashes, pairs, strict=True))
+        if len(np.unique(old)) <= len(old) / 4:
+            usual = pd.Series(new).groupby(old).transform("first").to_numpy()
+            return bool((usual != new).mean() <= (1 - _MOST) * (new != np.roll(new, 1)).mean())
+        if not self._are_numbers:
+            return self.agreement(pairs) > _MOST
+        numbers = {"old": as_floats(self.old)[pairs[0]], "new": as_floats(self.new)[pairs[1]]}
+        return bool(abs(pd.DataFrame(numbers).corr("spearman").iloc[0, 1]) > _NEARLY_ALL)
+
+
+def _decimals(values: pd.Series) -> int:
+    floats = as_floats(values.dropna().head(1000))
+    return next(
+        (n for n in range(_MAX_DECIMALS) if (floats.round(n) == floats).all()), _MAX_DECIMALS
     )
 
-    pairs = [
-        (name, other)
-        for name in sorted(before.keys() - new.keys())
-        for other in sorted(after.keys() - old.keys())
-        if kind_of(old[name]) == kind_of(new[other]) and old[name].nunique() > 1
-    ]
-    names = {name: name for name in before if name in after}
-    rows, is_telling = _matched(before, after, names)
-    is_telling = is_telling if is_telling.sum() >= _MIN_TELLING_ROWS else rows >= 0
-    renamed: dict[str, str] = {}
-    for name, other in pairs:
-        is_equal = before[name][rows[is_telling]] == after[other][is_telling]
-        is_usual = before[name][rows[is_telling]] == pd.Series(before[name]).mode()[0]
-        agrees = (~is_usual).any() and min(is_equal.mean(), is_equal[~is_usual].mean()) > _MOST
-        is_fine = min(old[name].nunique(), new[other].nunique()) >= max(_MANY_VALUES, len(old) / 4)
-        is_free = name not in renamed and other not in renamed.values()
-        if is_free and (agrees or (is_fine and _overlap(before[name], after[other]) > _MOST)):
-            renamed[name] = other
-    rows = _matched(before, after, names | renamed)[0] if renamed else rows
-    n_edited = {n: (before[n][rows] != after[n])[rows >= 0].sum() for n in names}
-    least = max(_MIN_TELLING_ROWS, _RECODED_SHARE * (rows >= 0).sum())
-    return Match(rows, renamed, [name for name in names if n_edited[name] > least])
+
+def match_tables(old: pd.DataFrame, new: pd.DataFrame) -> Match:
+    names = [name for name in old if name != LINKED and not is_counter(old[name])]
+    shared = {name: _Column(old[name], new[name]) for name in names if name in new}
+    sizes = len(old), len(new)
+    pairs = _unique_pairs(list(shared.values()), sizes)
+    if (_equal_rows(list(shared.values()), sizes) >= 0).sum() < _NEARLY_ALL * min(sizes):
+        pairs = max([pairs, *_confirmed_pairs(shared, sizes)], key=lambda each: len(each[0]))
+    elif len(pairs[0]) < _MIN_PAIRS:  # the rows are alike in these columns, so go by their order
+        found = _equal_rows(list(shared.values()), sizes)
+        pairs = found[found >= 0], np.flatnonzero(found >= 0)
+    sample, renamed = _sampled(pairs), dict[str, str]()
+    is_known = len(sample[0]) >= _MIN_PAIRS
+    for name in (name for name in names if name not in new and old[name].nunique() > 1):
+        for other in (other for other in new if other not in (*old, *renamed.values())):
+            column = _Column(old[name], new[other])
+            if _has_same_values(column) or (is_known and column.agreement(sample) > _MOST):
+                renamed[name], shared[name] = other, column
+                break
+    agreements = {n: each.agreement(sample) if is_known else 1 for n, each in shared.items()}
+    rows = _equal_rows([shared[n] for n in shared if agreements[n] > _NEARLY_ALL], sizes)
+    is_lost = (rows[pairs[1]] < 0) & ~np.isin(pairs[0], rows)  # by a few edits in those columns
+    rows[pairs[1][is_lost]] = pairs[0][is_lost]
+    return Match(rows, renamed, [n for n in shared if agreements[n] < 1 - _RECODED_SHARE])
 
 
-def _overlap(one: Array, other: Array) -> float:
-    """Return the share of distinct values that both have, of the one that has fewer."""
-    one, other = np.unique(one), np.unique(other)
-    return len(np.intersect1d(one, other)) / min(len(one), len(other))
+def _has_same_values(column: _Column) -> bool:
+    """Two columns that share many values, and most of them, are one."""
+    old, new = map(np.unique, column.hashes)
+    least = min(len(old), len(new))
+    is_fine = least >= max(2 * _MIN_PAIRS, len(column.old) / 4)
+    return is_fine and len(np.intersect1d(old, new)) > _MOST * least
 
 
-def _matched(
-    before: dict[str, Array], after: dict[str, Array], names: dict[str, str]
-) -> tuple[Array, Array]:
-    """Return the positions, and which of them are beyond doubt. Edited columns are left out."""
-    # Each column's hashes are added, so that one can be taken out again.
-    parts = {
-        (name, other): (combine(before[name], salt), combine(after[other], salt))
-        for salt, (name, other) in enumerate(names.items())
+def _row_hashes(columns: list[_Column], sizes: tuple[int, int]) -> list[Array]:
+    both = [np.zeros(size, np.uint64) for size in sizes]
+    for column in columns:
+        both = list(map(combine, both, column.hashes))
+    return both
+
+
+def _equal_rows(columns: list[_Column], sizes: tuple[int, int]) -> Array:
+    old, new = map(made_distinct, _row_hashes(columns, sizes))
+    return np.asarray(pd.Index(old).get_indexer(new)) if columns else np.full(sizes[1], -1)
+
+
+def _unique_pairs(columns: list[_Column], sizes: tuple[int, int]) -> Pairs:
+    """Return the rows that are equal in these columns, and to no other row."""
+    old, new = (pd.Series(each).drop_duplicates(keep=False) for each in _row_hashes(columns, sizes))
+    found = pd.Index(old).get_indexer(new)
+    return old.index.to_numpy()[found[found >= 0]], new.index.to_numpy()[found >= 0]
+
+
+def _sampled(pairs: Pairs) -> Pairs:
+    rows = sample_rows(len(pairs[0]), _SAMPLED_PAIRS)
+    return pairs[0][rows], pairs[1][rows]
+
+
+def _confirmed_pairs(shared: dict[str, _Column], sizes: tuple[int, int]) -> Iterator[Pairs]:
+    """Yield pairs by position or by some of the columns, where the other columns bear them out."""
+    random = np.random.default_rng(0)
+    names = sorted(shared, key=lambda name: -shared[name].old.nunique())
+    names = [name for name in names if shared[name].old.nunique() > 1]
+    halves = {
+        frozenset(random.permutation(names)[: (len(names) + 1) // 2].tolist())
+        for _ in range(_HALVES)
     }
-    n_old, n_new = (len(next(iter(each.values()))) for each in (before, after))
-    old = sum((each[0] for each in parts.values()), np.zeros(n_old, np.uint64))
-    new = sum((each[1] for each in parts.values()), np.zeros(n_new, np.uint64))
-
-    def is_needless(part: Array) -> bool:
-        """Without a column that tells rows apart, rows would be equal by chance."""
-        return len(pd.unique(old - part)) > _NEARLY_ALL * len(pd.unique(old))
-
-    def n_found(part: tuple[Array | int, Array | int] = (0, 0)) -> int:
-        return int(pd.Series(old - part[0]).isin(new - part[1]).sum())
-
-    for (name, other), part in list(parts.items()) if n_found() < _MOST * n_old else ():
-        is_respelt = _overlap(before[name], after[other]) < 1 / 2
-        if is_respelt and (len(pd.unique(part[0])) <= _FEW_LEVELS or is_needless(part[0])):
-            old, new = old - part[0], new - parts.pop((name, other))[1]
-    while (found := n_found()) < (1 - _MIN_GAIN) * n_old and parts:
-        best = max(parts, key=lambda pair: n_found(parts[pair]) * is_needless(parts[pair][0]))
-        part = parts.pop(best)
-        if n_found(part) < found + _MIN_GAIN * n_old or not is_needless(part[0]):
-            break
-        old, new = old - part[0], new - part[1]
-    rows = pd.Index(made_distinct(old)).get_indexer(made_distinct(new))
-    return rows, (rows >= 0) & ~pd.Series(old).duplicated(keep=False).to_numpy()[rows]
+    for used in [[], *([name] for name in names[:_SINGLE_COLUMNS]), *sorted(map(sorted, halves))]:
+        in_order = np.arange(min(sizes))
+        pairs = _unique_pairs([shared[n] for n in used], sizes) if used else (in_order, in_order)
+        others = [shared[name] for name in names if name not in used][:_CONFIRMING_COLUMNS]
+        if len(pairs[0]) >= _MIN_PAIRS and others:
+            follow = [each.follows(_sampled(pairs)) for each in others]
+            # The finest of them must be one that follows, or it is this that tells the rows apart.
+            if follow[0] and np.mean(follow) >= _MIN_CONFIRMING_SHARE:
+                yield pairs

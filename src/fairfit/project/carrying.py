@@ -14,7 +14,8 @@ from fairfit.errors import UserError
 from fairfit.formats.model_file import load_predictor
 from fairfit.preparation.cleaning import clean_table
 from fairfit.preparation.grouping import LINKED, case_hashes, row_groups
-from fairfit.preparation.matching import match_tables
+from fairfit.preparation.hashing import row_hashes
+from fairfit.preparation.matching import Match, match_tables
 from fairfit.preparation.plan import Plan
 from fairfit.project.locks import Lock
 from fairfit.project.revisions import fetch_files
@@ -31,9 +32,13 @@ class LastRun:
     plan: Plan
     split: Split
 
-    def has_other_columns(self, table: pd.DataFrame) -> bool:
+    def has_other_hashes(self, table: pd.DataFrame, match: Match) -> bool:
+        """Return whether the columns differ, or the keys of known rows have been rewritten."""
         added_by_clean = {LINKED, self.split.time, *(each.name for each in self.plan.derive)}
-        return bool({*self.table}.symmetric_difference(table) - added_by_clean)
+        if {*self.table}.symmetric_difference(table) - added_by_clean:
+            return True
+        old, new = (row_hashes(t, {*self.plan.key} & {*table}) for t in (self.table, table))
+        return bool((old[match.rows] != new)[match.rows >= 0].any())
 
 
 def last_run(table: pd.DataFrame) -> LastRun | None:

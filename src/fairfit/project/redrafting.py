@@ -39,13 +39,14 @@ def redraft() -> list[str]:
 
     schema, changes, table = schema_file.redraft(load_text("schema.yaml"), params.ingest)
     edits, last = [*_record_exclusions(document, params)], last_run(table)
-    last = last if last and last.has_other_columns(table) else None
-    renamed = match_tables(last.table, table).renamed if last else {}
+    match = last and match_tables(last.table, table)
+    renamed = match.renamed if match else {}
     present = {*table, *(each.name for each in params.clean.derive)}
     edits += [*_rename(document, renamed), *_forget_absent(document, present)]
     if (key := parse_params(params_text()).split.key) != params.split.key:
         edits += _loosen_coarse_key(document, table[[name for name in key if name in table]])
-    if last and last.plan.target in (params.task.target, *renamed):
+    is_same_task = last and last.plan.target in (params.task.target, *renamed)
+    if last and match and is_same_task and last.has_other_hashes(table, match):
         columns = parse_schema(schema).columns
         if path := carry_split(last, table, columns, parse_params(params_text())):
             document["split"]["earlier"] = path

@@ -19,6 +19,8 @@ _ODDITIES = {  # the gravest first
     "code": "{column} is {value} in {rows}, which looks like a code for “no value”.",
     "negative": "{column} is below zero in only {rows}, down to {value}.",
     "outliers": "{column} is far from its other values in {rows}, as far as {value}.",
+    "two scales": "{column} is at most {value} in {rows}, and many times that in all others. They"
+    " may be in another unit.",
     "placeholder": "{column} is “{value}” in {rows}, which may stand for a blank.",
     "zeros": "{column} is 0 in {rows}, well apart from its other values. That may mean “none” or"
     " “not known”.",

@@ -117,16 +117,19 @@ def identity_bars(bias: BiasResult) -> dict[str, list[Bar]]:
     return {kind: bars(scores) for kind, scores in by_kind.items()}
 
 
-def confusion(details: ClassificationDetails) -> tuple[list[str], list[list[float]]]:
-    """Return the labels and the matrix. Where classes are many, the rarer ones count as one."""
+def confusion(details: ClassificationDetails) -> tuple[list[str], list[str], list[list[float]]]:
+    """Return the rows' labels, the columns' and the matrix. Of many classes, the rarer are one."""
     labels, matrix = [each.label for each in details.per_class], np.array(details.confusion)
     if len(labels) <= _SHOWN_CLASSES:
-        return labels, matrix.tolist()
+        return labels, labels, matrix.tolist()
     shown = np.sort(np.argsort(-matrix.sum(axis=1), kind="stable")[: _SHOWN_CLASSES - 1])
     pooling = np.eye(len(labels))[shown]
     pooling = np.vstack([pooling, 1 - pooling.sum(axis=0)])
-    others = f"({len(labels) - len(shown)} others)"
-    return [*(labels[each] for each in shown), others], (pooling @ matrix @ pooling.T).tolist()
+    pooled, right = pooling @ matrix @ pooling.T, np.zeros(len(pooling))
+    right[-1] = pooling[-1] @ np.diag(matrix)
+    pooled = np.column_stack([pooled[:, :-1], right, pooled[:, -1] - right])
+    names, others = [labels[each] for each in shown], f"({len(labels) - len(shown)} others)"
+    return [*names, others], [*names, "(others, right)", "(others, wrong)"], pooled.tolist()
 
 
 def _effect_on(effect: Effect, run: RunResults) -> str:

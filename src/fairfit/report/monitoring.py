@@ -57,7 +57,7 @@ def describe_verdict(found: Monitoring) -> str:
         return f"A loss of {limits} is ruled out."
     if whole.status == "holding" and found.recent:
         return f"The scores of {found.recent.name} look worse, but their rows are too few to tell."
-    return f"No decay is shown, but the rows are too few to rule out a loss of {limits}."
+    return f"No decay is shown, but these rows cannot rule out a loss of {limits}."
 
 
 def notes_on(found: Monitoring, reading: list[Note]) -> Iterator[str]:
@@ -104,6 +104,8 @@ def score_table(found: Monitoring) -> Table:
 
 
 def _describe_change(drift: Drift) -> str:
+    if drift.what == "rare level":
+        return f"{drift.value[:40]!r} from at most {percent(drift.before)} to {percent(drift.now)}"
     what = (
         repr(drift.value[:40]) if drift.what == "level" else f"{drift.what} {drift.value}".strip()
     )

@@ -97,7 +97,7 @@ def describe_reason(reason: Reason, is_probability: bool) -> str:
     value = "blank" if pd.isna(reason.value) else as_label(reason.value)[:_MAX_VALUE_CHARACTERS]
     effect, unit = (100 * reason.effect, " points") if is_probability else (reason.effect, "")
     size = figure(float(f"{abs(effect):.3g}"))
-    said = f'has "{value}"' if reason.is_word else f"is {value}"
+    said = {"cell": f"is {value}", "word": f'has "{value}"', "text": "as a whole"}[reason.of]
     return f"{reason.column} {said} ({'+' if effect > 0 else '-'}{size}{unit})"
 
 

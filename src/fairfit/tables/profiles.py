@@ -150,12 +150,19 @@ def profile(values: pd.Series, kind: Kind) -> Profile:
         deciles = np.quantile(floats, np.linspace(0.1, 0.9, 9), method="lower")
         made = replace(
             made,
-            edges=np.unique(deciles).tolist(),
+            edges=_edges(floats, deciles),
             typical=_as_cell(deciles[4], kind),
             span=_span(floats) if kind == "number" else None,
             last_day=float(floats.max()) if kind == "date" else None,
         )
     return replace(made, shares=(made.histogram(values) / len(values)).tolist())
+
+
+def _edges(floats: Array, deciles: Array) -> list[float]:
+    """A value that fills several deciles gets a bin to itself, or lower ones would hide in it."""
+    edges, counts = np.unique(deciles, return_counts=True)
+    below = [floats[floats < pile].max() for pile in edges[counts > 1] if pile > floats.min()]
+    return list(map(float, np.union1d(edges, below)))
 
 
 def _closed_levels(values: pd.Series) -> list[str] | None:
