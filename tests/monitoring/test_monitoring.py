@@ -129,3 +129,26 @@ def test_drift_from_a_top_value_and_to_a_rare_level_is_seen():
     model = fairfit.fit(table(0, 0.95, 0), "y", train=LINEAR).model
     drift = monitored(model, table(1, 0.1, 0.2))["drift"]
     assert [each["distance"] for each in drift] == pytest.approx([0.85, 0.2], abs=0.05)
+
+
+def test_values_beyond_the_range_are_drift_and_allow_no_expectation(model):
+    new = loans(2000, 9).drop(columns="default")
+    found = monitored(model, new.assign(debt=new["debt"].mask(new["debt"] > 1, 500)))
+    assert ([each["column"] for each in found["drift"]], found["expected"]) == (["debt"], {})
+
+
+def test_neither_a_mistyped_date_nor_an_earlier_one_hides_late_decay():
+    def with_signup(table):
+        return table.assign(signup=table["day"] - pd.Timedelta(days=3000))[["signup", *table]]
+
+    training = TRAINING.assign(day=TRAINING["day"].mask(TRAINING.index == 0, pd.Timestamp("2033")))
+    new = loans(12_000, 8)
+    new["default"] = new["default"].mask(
+        new["day"] >= "2024-12-01", new["default"].to_numpy()[::-1]
+    )
+    earlier = new.assign(signup=pd.Timestamp("2015-06-01"))
+    for old, later in ((training, new), (with_signup(TRAINING), earlier)):
+        model = fairfit.fit(
+            old, "default", clean={"features": ["debt", "income"]}, train=LINEAR
+        ).model
+        assert monitored(model, later)["verdict"] == "decayed"

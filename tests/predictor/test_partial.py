@@ -117,3 +117,14 @@ def test_an_interval_keeps_the_bound_where_rows_pile_up():
     model, new = fairfit.fit(table[:2000], "claims", train={"model": "linear"}).model, table[2000:]
     found = model.predict(new[["a"]], partial=True)
     assert new["claims"].between(found["lower"], found["upper"]).mean() > 0.87
+
+
+def test_a_category_alone_gives_the_shares_of_its_rows():
+    random = np.random.default_rng(0)
+    kind, sex = random.integers(0, 3, 900), random.integers(0, 2, 900)
+    sizes = random.normal(0, 0.7, (900, 3)) + 2 * np.eye(3)[kind] + (sex * (kind > 0))[:, None] * 3
+    table = pd.DataFrame(sizes).add_prefix("size").assign(sex=np.array(["F", "M"])[sex])
+    table["kind"] = np.array(list("abc"))[kind]
+    model = fairfit.fit(table, "kind", train={"model": "boosting", "folds": 2}).model
+    found = model.predict(pd.DataFrame({"sex": ["F", "M"]}), partial=True).filter(like="proba_")
+    assert found.to_numpy() == pytest.approx(1 / 3, abs=0.1)

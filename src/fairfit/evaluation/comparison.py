@@ -69,7 +69,7 @@ class ModelComparison:
 
 def compare_models(old: Version, new: Version) -> ModelComparison:
     _require_comparable(old.predictor.plan, new.predictor.plan)
-    match = match_tables(old.table, new.table)
+    match = match_tables(old.table, new.table, new.predictor.plan.target)
     is_seen = _seen_by_old(old, new) | np.isin(match.rows, old.indices.train)
     rows = np.setdiff1d(new.indices.test, np.flatnonzero(is_seen))
     groups = new.groups[rows]

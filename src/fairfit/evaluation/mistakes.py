@@ -37,10 +37,15 @@ def mistakes(outcomes: Outcomes, task: Task) -> Mistakes:
         doubts, n_expected = errors * is_doubted[own], float((y_score * is_doubted).sum())
     else:
         errors = task.errors(outcomes)
-        doubts = _in_spreads(outcomes)
-        # A heavy tail is no fault of the labels, so the spread of a count or a cost tells nothing.
-        doubts *= (doubts > _SPREADS) & (not task.tweedie_power)
+        doubts = _in_tails(outcomes) if task.tweedie_power else _in_spreads(outcomes)
+        doubts *= doubts > _SPREADS
     return Mistakes(_largest(errors), _largest(doubts), int((doubts > 0).sum()), n_expected)
+
+
+def _in_tails(outcomes: Outcomes) -> Array:
+    """Return each count or cost over its prediction, in units of a high such ratio."""
+    ratios = outcomes.y_true / (outcomes.y_pred + outcomes.y_true.mean())
+    return np.asarray(ratios / np.quantile(ratios[ratios > 0], 0.98))
 
 
 def _in_spreads(outcomes: Outcomes) -> Array:

@@ -82,6 +82,8 @@ def _among_numbers(name: str, counts: pd.Series, is_date: bool) -> Iterator[Oddi
     is_apart = is_continuous and abs(middle) * _MIN_ZERO_GAP < nearest != 1
     if is_apart and n_zeros >= max(MIN_ROWS_IN_GIT, _MIN_ZERO_SHARE * len(floats)):
         yield Oddity(name, "code" if is_date else "zeros", n_zeros, 0)
+    elif is_apart:
+        nonzero = floats  # a few zeros are outliers like any other
     if not is_date and _has_stray_negatives(floats):
         yield Oddity(name, "negative", int((floats < 0).sum()), floats.min())
     distances = np.maximum(low - nonzero, nonzero - high)

@@ -111,6 +111,7 @@ class StoredMixture(Stored, of=Mixture):
     shares: NpyEntry
     means: NpyEntry
     factors: NpyEntry
+    discrete: dict[int, NpyEntry]
 
 
 class StoredJoint(Stored, of=JointModel):

@@ -11,11 +11,13 @@ from fairfit.evaluation.expected import expected_scores
 from fairfit.metrics import METRICS
 from fairfit.predictor.partial import unknown_cells
 from fairfit.predictor.predictor import Predictor
-from fairfit.tables.profiles import Profile
+from fairfit.tables.profiles import Profile, as_floats
 from fairfit.wording import cell
 
 _MIN_DRIFT = 0.1  # total variation distance: a quarter of a normal's standard deviation
 _MIN_UNSEEN = 10  # cases with a new level
+_BEYOND = "beyond the known range"
+_MIN_IMPORTANCE = 0.02
 _MAX_CORRECTION = 3
 _MAX_SCORED_ROWS = 10_000
 
@@ -25,10 +27,15 @@ class Drift:
     column: str
     distance: float  # the share of rows that would have to change, for it to be as in training
     importance: float  # its share of what the model leans on
-    what: str  # has changed the most: blank, above, level, rare level, new levels or other levels
+    what: str  # has changed the most, such as blank, level or new levels
     value: str  # the level, or the number that rows are above
     before: float  # the share of such rows
     now: float
+
+    @property
+    def is_beyond_model(self) -> bool:
+        """Whether the model leans on values of which it knows nothing, its own errors included."""
+        return self.what == _BEYOND and not self.importance < _MIN_IMPORTANCE
 
 
 def drifts(predictor: Predictor, table: pd.DataFrame, groups: Array) -> list[Drift]:
@@ -40,13 +47,13 @@ def drifts(predictor: Predictor, table: pd.DataFrame, groups: Array) -> list[Dri
         effect = _design_effect(profile.bins(values), codes)
         distance = profile.drift(profile.histogram(values), _MIN_DRIFT, effect)
         importance = float(ratio(rises.get(name, 0), sum(rises.values())))
-        unseen = profile.unseen_rows(values)
-        share = len(unseen) / len(values)
-        if (
-            share > max(distance - _MIN_DRIFT, _MIN_DRIFT)
-            and len(set(codes[unseen])) >= _MIN_UNSEEN
-        ):
-            found.append(Drift(name, max(share, distance), importance, "new levels", "", 0, share))
+        novel, what = profile.unseen_rows(values), "new levels"
+        if span := profile.span:
+            floats, what = as_floats(values), _BEYOND
+            novel = np.flatnonzero((floats < span.low) | (floats > span.high)).tolist()
+        share = len(novel) / len(values)
+        if share > max(distance / 2, _MIN_DRIFT) and len(set(codes[novel])) >= _MIN_UNSEEN:
+            found.append(Drift(name, max(share, distance), importance, what, "", 0, share))
         elif distance:
             found.append(Drift(name, distance, importance, *_main_change(profile, values)))
         elif surge := _surge(profile, values, effect):

@@ -112,14 +112,15 @@ def monitor(
             scores = score_changes(predictor, scored.outcomes, scored.clusters, len(parts))
             if is_part and audit.bias.covered:
                 bias = check_bias(scored, audit.settings).verdict
+        drift = drifts(predictor, own, groups[rows])
         is_blind = not (record and record.rows.tells_rows_apart)
         return Period(
             name,
             len(own),
             len(positions),
             scores,
-            scores_to_expect(predictor, own),
-            drifts(predictor, own, groups[rows]),
+            {} if any(each.is_beyond_model for each in drift) else scores_to_expect(predictor, own),
+            drift,
             bias,
             is_seen=_is_seen(predictor, own),
             is_too_good=is_blind and any(each.is_far_better for each in scores.values()),
@@ -129,7 +130,7 @@ def monitor(
     whole = period("all rows", np.arange(len(table)), is_part=False)
     periods = [period(name, rows) for name, rows in parts.items()]
     periods = [replace(each, is_seen=each.is_seen or whole.is_seen) for each in periods]
-    names = [each.name for each in periods if each.n_labelled and not each.is_past]
+    names = [each.name for each in periods if each.n_labelled]
     recent = None
     if names := names[-max(round(_RECENT_SHARE * len(names)), 1) :]:
         title = " to ".join(dict.fromkeys([names[0], names[-1]]))
@@ -156,7 +157,12 @@ def _times(predictor: Predictor, table: pd.DataFrame, name: str | None) -> pd.Se
         with suppress(UserError):  # the table may lack the columns
             derived = with_derived(table, predictor.record.derive)
             return Expression(trained, "split.time").evaluate(derived).rename(trained)
-    name = name or (trained if trained in table else date_column(table))
+    # Of a date of signing up and one of the event, the event's is later.
+    dates = [each for each in table if date_column(table[[each]])]
+    first = trained if trained in table else next(iter(dates), None)
+    if not name and first and _is_past(predictor, table[first], len(table)).mean() > 1 / 2:
+        first = max(dates, key=lambda each: table[each].median(), default=first)
+    name = name or first
     return table[name] if name else None
 
 

@@ -3,7 +3,8 @@
 scikit-learn's has no prior on the covariances, which dozens of columns in small clusters need.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -19,6 +20,7 @@ _MIN_COMPONENT_ROWS = 10  # so that no mean is one row's
 _HARD_STEPS = 8
 _SOFT_STEPS = 4
 _RIDGE = 0.01
+_FEW_VALUES = 30
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Mixture:
     shares: Array
     means: Array  # by component and column
     factors: Array  # each covariance's Cholesky factor
+    # For each column with few values: their scores, then each component's shares of them.
+    discrete: dict[int, Array] = field(default_factory=dict)
 
     @cached_property
     def _covariances(self) -> Array:
@@ -53,9 +57,14 @@ class Mixture:
         factors = np.linalg.cholesky(self._covariances[:, known][:, :, known])
         residuals = (x[:, known] - self.means[:, None, known]) @ np.linalg.inv(factors).mT
         sizes = np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
-        return np.asarray(
-            softmax(np.log(self.shares) - sizes - (residuals**2).sum(axis=2).T / 2, 1)
-        )
+        log_odds = np.log(self.shares) - sizes - (residuals**2).sum(axis=2).T / 2
+        # A bell curve says little of how often a level occurs, so the counted share replaces it.
+        for column, table in self.discrete.items():
+            if known[column]:
+                own, variances = x[:, column, None], self._covariances[:, column, column]
+                bell = -((own - self.means[:, column]) ** 2 / variances + np.log(variances)) / 2
+                log_odds += np.log(table[1:].T[np.abs(own - table[0]).argmin(axis=1)]) - bell
+        return np.asarray(softmax(log_odds, 1))
 
     def draw(self, noise: Array, x: Array, known: Array) -> Array:
         """Return a draw for each row of `noise` and of `x`, by Matheron's rule."""
@@ -88,7 +97,19 @@ def fit_mixture(x: Array, main: Array | None) -> Mixture:
         order = np.argsort(main[:, -1] @ memberships / memberships.sum(axis=0), kind="stable")
         memberships = memberships[:, order]
     found = _maximised(x, memberships)
-    return Mixture(found.shares.round(6), found.means.round(3), found.factors.astype(np.float16))
+    stored = found.shares.round(6), found.means.round(3), found.factors.astype(np.float16)
+    return Mixture(*stored, dict(_value_shares(x, memberships)) if main is not None else {})
+
+
+def _value_shares(x: Array, memberships: Array) -> Iterator[tuple[int, Array]]:
+    for column, values in enumerate(x.T):
+        if len(scores := np.unique(values)) <= _FEW_VALUES:
+            has = values[:, None] == scores
+            counts = memberships.T @ has + has.mean(axis=0)
+            yield (
+                column,
+                np.vstack([scores, counts / counts.sum(axis=1)[:, None]]).astype(np.float32),
+            )
 
 
 def _without_small(memberships: Array) -> Array:

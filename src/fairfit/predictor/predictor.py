@@ -47,6 +47,7 @@ from fairfit.tables.schema import Column
 from fairfit.tasks.regression import without_noise
 from fairfit.tasks.task import Task
 
+_MIN_AVERAGED = 128  # draws
 _PAIR_ROWS = 50_000
 _PAIR_COLUMNS = 200
 
@@ -175,9 +176,10 @@ class Predictor:
             return [y_score, *(intervals.around(y_score, columns) if intervals else ())]
 
         found, partly = as_given(table), np.flatnonzero(unknown.any(axis=1))
-        for rows, known in patterns(unknown[partly], self.n_draws * unknown.shape[1]):
+        n_draws = max(self.n_draws, _MIN_AVERAGED) if len(partly) else 1
+        for rows, known in patterns(unknown[partly], n_draws * unknown.shape[1]):
             inputs = table.iloc[partly[rows]][self.plan.inputs]
-            drawn = as_given(completions(self.joint_or_typical, inputs, known, self.n_draws))
+            drawn = as_given(completions(self.joint_or_typical, inputs, known, n_draws))
             y_score, *ends = (each.reshape(-1, len(rows), *each.shape[1:]) for each in drawn)
             ends = mixture_interval(y_score, ends, intervals.level) if intervals else []
             for whole, own in zip(found, [y_score.mean(axis=0), *ends], strict=True):

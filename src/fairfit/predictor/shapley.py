@@ -14,6 +14,7 @@ from fairfit.predictor.joint import JointModel
 from fairfit.predictor.partial import completions, patterns
 from fairfit.predictor.predictor import Predictor
 
+_BASE_DRAWS = 512
 _MAIN_COLUMNS = 15  # that take every place in the order. The others always come after them.
 
 
@@ -51,8 +52,9 @@ class _Game(NamedTuple):
 
     def base(self) -> Array:
         nothing = np.zeros(self.table.shape[1], bool)
-        drawn = completions(self.joint, self.table[:1], nothing, self.predictor.n_draws)
-        y_score = self.predictor.scores(drawn)
+        y_score = self.predictor.scores(
+            completions(self.predictor.joint_or_typical, self.table[:1], nothing, _BASE_DRAWS)
+        )
         y_score = y_score.mean(axis=0, keepdims=True).repeat(len(self.table), axis=0)
         return self.predictor.task.explained_score(y_score, self.y_pred)
 

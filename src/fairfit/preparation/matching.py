@@ -79,13 +79,20 @@ def _decimals(values: pd.Series) -> int:
     )
 
 
-def match_tables(old: pd.DataFrame, new: pd.DataFrame) -> Match:
+def match_tables(old: pd.DataFrame, new: pd.DataFrame, target: str) -> Match:
     names = [name for name in old if name != LINKED and not is_counter(old[name])]
     shared = {name: _Column(old[name], new[name]) for name in names if name in new}
     sizes = len(old), len(new)
     pairs = _unique_pairs(list(shared.values()), sizes)
     if (_equal_rows(list(shared.values()), sizes) >= 0).sum() < _NEARLY_ALL * min(sizes):
-        pairs = max([pairs, *_confirmed_pairs(shared, sizes)], key=lambda each: len(each[0]))
+        # In a panel, the next period's rows look like recoded ones, but for their targets.
+        more = [
+            each
+            for each in _confirmed_pairs(shared, sizes)
+            if _includes(each, pairs)
+            and (target not in shared or shared[target].follows(_sampled(each)))
+        ]
+        pairs = max([pairs, *more], key=lambda each: len(each[0]))
     elif len(pairs[0]) < _MIN_PAIRS:  # the rows are alike in these columns, so go by their order
         found = _equal_rows(list(shared.values()), sizes)
         pairs = found[found >= 0], np.flatnonzero(found >= 0)
@@ -102,6 +109,12 @@ def match_tables(old: pd.DataFrame, new: pd.DataFrame) -> Match:
     is_lost = (rows[pairs[1]] < 0) & ~np.isin(pairs[0], rows)  # by a few edits in those columns
     rows[pairs[1][is_lost]] = pairs[0][is_lost]
     return Match(rows, renamed, [n for n in shared if agreements[n] < 1 - _RECODED_SHARE])
+
+
+def _includes(pairs: Pairs, exact: Pairs) -> bool:
+    """Return whether the pairs agree with the exact ones, of which some may be chance."""
+    _, own, other = np.intersect1d(pairs[1], exact[1], return_indices=True)
+    return bool((pairs[0][own] != exact[0][other]).sum() <= len(pairs[0]) / 4)
 
 
 def _has_same_values(column: _Column) -> bool:

@@ -61,7 +61,10 @@ def carry_split(
 ) -> str | None:
     """Save under DVC the groups of the last run that would change, and return the path."""
     new, cleaned = clean_table(table, columns, params)
-    found, groups = match_tables(last.table, new).rows, row_groups(new, cleaned.plan, params.split)
+    found, groups = (
+        match_tables(last.table, new, last.plan.target).rows,
+        row_groups(new, cleaned.plan, params.split),
+    )
     earlier = row_groups(last.table, last.plan, last.split)[found]
     known = pd.DataFrame({"hash": groups, "group": earlier})[found >= 0]
     # A group takes that of its first row. Others that have only now become equal keep their own.

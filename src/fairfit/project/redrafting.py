@@ -39,7 +39,7 @@ def redraft() -> list[str]:
 
     schema, changes, table = schema_file.redraft(load_text("schema.yaml"), params.ingest)
     edits, last = [*_record_exclusions(document, params)], last_run(table)
-    match = last and match_tables(last.table, table)
+    match = last and match_tables(last.table, table, last.plan.target)
     renamed = match.renamed if match else {}
     present = {*table, *(each.name for each in params.clean.derive)}
     edits += [*_rename(document, renamed), *_forget_absent(document, present)]

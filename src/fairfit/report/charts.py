@@ -60,7 +60,7 @@ def chart(
         return np.interp(np.asarray(values, float), up[0], (BOTTOM, TOP)).round(1)
 
     named = [(float(at), name) for at, name in enumerate(x_names) if name]
-    named = named[:: 1 + len(named) // 10]
+    named = named[:: 1 + len(named) // 11]
     return Chart(
         title,
         x_label,

@@ -37,7 +37,7 @@ def describe_verdict(found: Monitoring) -> str:
             for name, each in period.scores.items()
             if each.status == "decayed"
         )
-        return f"In {period.name}, {' and '.join(changes)}. That is beyond chance."
+        return f"In {period.name}, {', and '.join(changes)}. That is beyond chance."
     if not whole.n_labelled:
         return f"No row has a value of {found.predictor.plan.target!r}, and only labels can tell."
     if whole.is_too_good:
@@ -69,12 +69,14 @@ def notes_on(found: Monitoring, reading: list[Note]) -> Iterator[str]:
     if any(each.is_past and each.n_labelled for each in found.periods):
         yield "Periods from before the end of training have no verdict of their own."
     if found.audit:
-        yield from audit_notes(found.audit, knows_rows=found.predictor.record is not None)
+        yield from audit_notes(replace(found.audit, n_incomplete=0), bool(found.predictor.record))
     if over := [p.name for p in found.periods if p.status == "decayed" and not found.decayed]:
         yield f"It had decayed in {some(over)}, and has recovered since."
     if found.whole.n_labelled and found.periods and not found.periods[-1].n_labelled:
         last = [each.name for each in found.periods if each.n_labelled][-1:]
         yield f"The labels end with {''.join(last)}, and the verdict says nothing of later rows."
+    if beyond := [each.column for each in found.whole.drift if each.is_beyond_model]:
+        yield f"No score can be expected, as {some(beyond)} is beyond what the model has seen."
     if found.whole.n_labelled < found.whole.n_rows:
         yield _UNSEEN
 
@@ -133,16 +135,16 @@ def period_table(found: Monitoring) -> Table:
     rows = [
         [
             each.name,
+            each.status,
             f"{each.n_rows:,}",
             *(score(each, name) for name in names),
-            each.status,
             *[each.bias or ""] * has_bias,
             some([drift.column for drift in each.drift], 3),
         ]
         for each in found.periods
     ]
     labels = [METRICS[name].label for name in names]
-    return [found.time or "", "rows", *labels, "verdict", *["bias"] * has_bias, "drifted"], rows
+    return [found.time or "", "verdict", "rows", *labels, *["bias"] * has_bias, "drifted"], rows
 
 
 def tables(found: Monitoring) -> dict[str, Table]:

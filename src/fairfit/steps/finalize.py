@@ -4,6 +4,7 @@ from dataclasses import astuple, replace
 import numpy as np
 import pandas as pd
 
+from fairfit.arrays import Array
 from fairfit.config.params import Params
 from fairfit.evaluation.evaluation import Evaluation
 from fairfit.files import Json, rounded
@@ -60,8 +61,14 @@ def _record(table: pd.DataFrame, plan: Plan, scores: Evaluation, params: Params)
         filter=params.clean.filter,
         group=params.split.group,
         time=time,
-        last_time=float(np.nanmax(as_floats(table[time]))) if time else None,
+        last_time=_last(as_floats(table[time])) if time else None,
     )
+
+
+def _last(times: Array) -> float:
+    """Return the latest time, but for mistyped ones far beyond the others."""
+    low, high = np.nanquantile(times, [0.01, 0.99])
+    return float(times[times <= high + (high - low) / 10].max())
 
 
 def details(result: FinalizeResult) -> Json:
