@@ -58,6 +58,7 @@ train:
   effort: fast  # fast or thorough
   decision: {threshold: 0.5}  # threshold, best, recall, top or costs
   interval: 0.9  # how often a prediction interval should hold the actual value
+  text_model: null  # a sentence encoder for texts, such as Xenova/all-MiniLM-L6-v2
   monotone: {increasing: [], decreasing: []}  # columns along which the prediction may go only one way
   mitigate: {constrain: [], reweight: [], mask: false, terms: []}  # such as constrain: [sex]
 

@@ -12,7 +12,8 @@ if (_source / "fairfit").is_dir():
 if importlib.util.find_spec("fairfit") is None:
     sys.exit(f"Error: {sys.executable} has no fairfit. Activate the environment that has it.")
 
-from fairfit.process import collect_garbage_seldom, stop_quietly_on_ctrl_c  # noqa: E402
+from fairfit.process import cap_library_threads, collect_garbage_seldom, stop_quietly_on_ctrl_c  # noqa: E402
 
+cap_library_threads()
 collect_garbage_seldom()
 stop_quietly_on_ctrl_c()

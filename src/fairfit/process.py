@@ -2,7 +2,10 @@
 
 import atexit
 import gc
+import os
 import sys
+from collections.abc import Iterable
+from fairfit.threads import CAP
 from pathlib import Path
 from types import TracebackType
 
@@ -15,6 +18,24 @@ def collect_garbage_seldom() -> None:
     them for garbage, again and again and once more at exit, is a quarter of a small run."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+
+
+def cap_library_threads() -> None:
+    """The libraries read these as they are imported."""
+    if cap := os.environ.get(CAP):
+        os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], cap)
+
+
+def import_lightgbm_alone(estimators: Iterable[str]) -> None:
+    """Import LightGBM without scikit-learn, which takes twice as long and is only for its own
+    estimators. `estimators` are the names of those that may be used."""
+    if "sklearn" in sys.modules or any("." in name for name in estimators):
+        return
+    sys.modules["sklearn"] = None  # type: ignore[assignment]
+    try:
+        import lightgbm  # noqa: F401
+    finally:
+        del sys.modules["sklearn"]
 
 
 def stop_quietly_on_ctrl_c() -> None:

@@ -1,4 +1,4 @@
-"""A real Dask scheduler and two workers on loopback."""
+"""A real Dask scheduler and its workers on loopback."""
 
 import pytest
 from support import ROOT, background, free_port, houses, started
@@ -6,8 +6,11 @@ from support import ROOT, background, free_port, houses, started
 pytestmark = pytest.mark.slow
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_model(project, monkeypatch):
-    made = project(houses(6000), "price").run(last="train")
+@pytest.mark.parametrize("moment", ["Cross-validating", "1 of", "Fitting"])
+def test_a_cluster_that_loses_the_worker_with_the_data_gives_the_same_model(
+    project, monkeypatch, moment
+):
+    made = project(houses(3000), "price").run(last="train")
     model = made.folder / "models/model.fairfit"
     local = model.read_bytes()
     model.unlink()
@@ -19,19 +22,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_model(project, monkeypatch
     monkeypatch.setenv("FAIRFIT_SCHEDULER", f"tcp://127.0.0.1:{port}")
     with (
         background("dask", "scheduler", "--port", port, *quiet, port=port),
-        background(*worker),
         background(*worker) as doomed,
     ):
         from distributed import Client
 
         with Client(f"tcp://127.0.0.1:{port}") as client:
-            client.wait_for_workers(2, timeout=60)
+            client.wait_for_workers(1, timeout=60)
             with started("python", str(ROOT / "stages/train.py")) as process:
-                next(line for line in process.stdout if "1 of" in line)
-                assert all(
-                    client.run(lambda dask_worker: dask_worker.state.executed_count).values()
-                )
+                next(line for line in process.stdout if moment in line)
                 doomed.kill()
-                said = process.stdout.read()
+                with background(*worker):
+                    said = process.stdout.read()
     assert process.returncode == 0, said
     assert model.read_bytes() == local

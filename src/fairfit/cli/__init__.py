@@ -22,7 +22,7 @@ from fairfit.cli.options import (
     with_reading_options,
 )
 from fairfit.errors import UserError, user_errors
-from fairfit.process import collect_garbage_seldom, stop_quietly_on_ctrl_c
+from fairfit.process import cap_library_threads, collect_garbage_seldom, stop_quietly_on_ctrl_c
 from fairfit.terminal import heartbeat, plain_errors, say
 
 if TYPE_CHECKING:
@@ -320,6 +320,7 @@ def upgrade() -> None:
 
 
 def main() -> None:
+    cap_library_threads()
     collect_garbage_seldom()
     stop_quietly_on_ctrl_c()
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():

@@ -206,6 +206,7 @@ class Train(Section):
     effort: Literal["fast", "thorough"] = "fast"
     decision: Decision = Field(default_factory=Decision)
     interval: Share = 0.9
+    text_model: str | None = None
     monotone: Monotone = Field(default_factory=Monotone)
     mitigate: Mitigate = Field(default_factory=Mitigate)
 

@@ -17,7 +17,7 @@ from fairfit.features.categorical import (
 )
 from fairfit.features.encoder import Encoder, encode
 from fairfit.features.numeric import MissingIndicator, Scaler, Splines
-from fairfit.features.terms import fit_all_terms, fit_selected_terms
+from fairfit.features.terms import fit_all_terms, fit_embeddings, fit_selected_terms
 from fairfit.features.training_data import TrainingData
 
 _MAX_ONE_HOT_LEVELS = 60
@@ -79,14 +79,20 @@ def _for_boosting(data: TrainingData, max_native_levels: int, combinations: bool
         yield FrequencyEncoder.fit(data, column)
 
 
+def _embeddings_and_terms(data: TrainingData) -> Encoders:
+    yield from fit_embeddings(data)
+    yield from fit_all_terms(data)
+
+
 ENCODINGS = {
     "one_hot": Encoding(partial(_one_hot, standardise=False)),
-    "scaled": Encoding(partial(_one_hot, standardise=True), fit_all_terms, np.float64),
+    "scaled": Encoding(partial(_one_hot, standardise=True), _embeddings_and_terms, np.float64),
     "native": Encoding(
         partial(_for_boosting, max_native_levels=_MAX_ONE_HOT_LEVELS, combinations=False)
     ),
     "target": Encoding(partial(_for_boosting, max_native_levels=2, combinations=True)),
     "additive": Encoding(partial(_splines, piece_height=0.5, combinations=True), fit_all_terms),
+    "embedded": Encoding(partial(_splines, piece_height=0.5, combinations=True), fit_embeddings),
     "neural": Encoding(partial(_splines, piece_height=1, combinations=False)),
 }
 
@@ -95,7 +101,7 @@ def fit_encoding(name: str, data: TrainingData) -> Encoded:
     """Return the fitted encoders, and the training rows encoded."""
     encoding = ENCODINGS[name]
     fitted = list(encoding.fit_columns(data))
-    if data.matrix.counts.shape[1]:
+    if data.vectorizer.vocabularies:
         fitted += encoding.fit_terms(data)
     encoders = [each.encoder if isinstance(each, CrossFitted) else each for each in fitted]
     cross_fitted = {

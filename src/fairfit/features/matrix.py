@@ -16,13 +16,13 @@ class FeatureMatrix:
     codes: Array  # each category's level; the code after its last level is for any other
     counts: sparse.csr_array  # of the n-grams in the text columns
     exposure: Array | None = None  # what a model predicts is for one unit of it
+    embeddings: Array | None = None  # of the text columns
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def take(self, rows: Array | slice) -> Self:
-        exposure = None if self.exposure is None else self.exposure[rows]
-        return type(self)(self.numbers[rows], self.codes[rows], self.counts[rows], exposure)
+        return type(self)(**{n: None if a is None else a[rows] for n, a in vars(self).items()})
 
     def with_number(self, values: Array) -> Self:
         """Return the matrix with one more numeric column, for a model of something else."""

@@ -1,4 +1,4 @@
-"""Encoders of n-gram counts."""
+"""Encoders of texts: of their n-gram counts, and of their vectors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -77,3 +77,22 @@ def _term_weights(data: TrainingData, frequencies: Array) -> Array:
         no, yes = (occurs @ (data.sample_weight * (data.y == each)) + 1 for each in (0, 1))
         weights = np.abs(np.log(yes / yes.sum()) - np.log(no / no.sum()))
     return weights
+
+
+@dataclass(frozen=True)
+class Embeddings(Encoder):
+    """The texts' vectors, centred, and scaled to suit the penalty that n-grams have."""
+
+    centre: Array
+
+    def transform(self, matrix: FeatureMatrix) -> Array:
+        return np.asarray((matrix.embeddings - self.centre) * _NORM)
+
+    def feature_names(self, vectorizer: Vectorizer) -> list[str]:
+        size = len(self.centre) // len(vectorizer.vocabularies)
+        return [f"{name} (meaning {n})" for name in vectorizer.vocabularies for n in range(size)]
+
+
+def fit_embeddings(data: TrainingData) -> Iterator[Embeddings]:
+    if data.matrix.embeddings is not None:
+        yield Embeddings(data.matrix.embeddings.mean(axis=0))

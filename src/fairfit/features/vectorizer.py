@@ -16,6 +16,7 @@ from scipy import sparse
 
 from fairfit.arrays import Array
 from fairfit.features.matrix import FeatureMatrix
+from fairfit.features.sentences import SentenceEncoder
 from fairfit.features.text import Vocabulary, fit_vocabulary
 from fairfit.preparation.hashing import canonical_floats, combine
 from fairfit.preparation.plan import Plan
@@ -79,6 +80,7 @@ class Vectorizer:
     coordinates: list[tuple[str, str]]
     combinations: list[Combination]
     exposure: Exposure | None = None
+    text_model: SentenceEncoder | None = None
 
     @cached_property
     def _spellings(self) -> dict[str, Spellings]:
@@ -99,7 +101,11 @@ class Vectorizer:
         counts = sparse.hstack(texts, "csr") if texts else sparse.csr_array((n_rows, 0))
         counts.sum_duplicates()  # or SciPy does it in place later, while fits share the matrix
         exposure = self.exposure.values(table) if self.exposure else None
-        return FeatureMatrix(numbers, _stack(codes, n_rows, np.int32), counts, exposure)
+        codes_by_row, embeddings = _stack(codes, n_rows, np.int32), None
+        if encoder := self.text_model:
+            texts = [encoder.transform(table[n], each.masked) for n, each in self.vocabularies.items()]
+            embeddings = np.hstack(texts)
+        return FeatureMatrix(numbers, codes_by_row, counts, exposure, embeddings)
 
     def _codes(self, name: str, values: pd.Series) -> Array:
         levels = self.levels[name]

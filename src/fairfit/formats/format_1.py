@@ -95,6 +95,7 @@ def _profile(name: str, predictor: Json) -> Json:
 def _recipe(old: Json) -> Json:
     return _only(old, "seed", "masked", "reweight", "terms") | {
         "monotone": {},
+        "text_model": None,
         "automatic": old["name"] == "auto",
         "n_rows": old["rows"],
         "candidates": list(map(_candidate, old["candidates"])),
@@ -114,6 +115,7 @@ def _candidate(old: Json) -> Json:
 def _vectorizer(old: Json) -> Json:
     return _renamed(old, figures="quantities", places="coordinates") | {
         "exposure": None,
+        "text_model": None,
         "vocabularies": {
             name: _renamed(each, terms="word_ngrams", pieces="char_ngrams")
             for name, each in old["vocabularies"].items()

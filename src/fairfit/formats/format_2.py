@@ -7,7 +7,8 @@ from pydantic import Field
 from fairfit.arrays import Real
 from fairfit.config.params import BiasCheck, Costs, Decision, Derived
 from fairfit.features import categorical, numeric
-from fairfit.features.terms import TermEncoder
+from fairfit.features.terms import Embeddings, TermEncoder
+from fairfit.features.sentences import SentenceEncoder
 from fairfit.features.text import Vocabulary
 from fairfit.features.vectorizer import Combination, Exposure, Vectorizer
 from fairfit.formats.entries import LightGBMEntry, NpyEntry, SkopsEntry
@@ -148,6 +149,13 @@ class StoredExposure(Stored, of=Exposure):
     typical: float
 
 
+class StoredSentenceEncoder(Stored, of=SentenceEncoder):
+    source: str
+    revision: str | None
+    weights_hash: str
+    tokenizer_hash: str
+
+
 class StoredVectorizer(Stored, of=Vectorizer):
     kinds: dict[str, Kind]
     levels: dict[str, list[str]]
@@ -158,6 +166,7 @@ class StoredVectorizer(Stored, of=Vectorizer):
     coordinates: list[tuple[str, str]]
     combinations: list[StoredCombination]
     exposure: StoredExposure | None
+    text_model: StoredSentenceEncoder | None
 
 
 class StoredScaler(Stored, of=numeric.Scaler):
@@ -212,6 +221,11 @@ class StoredTerms(Stored, of=TermEncoder):
     norm: float
 
 
+class StoredEmbeddings(Stored, of=Embeddings):
+    type: Literal["embeddings"] = "embeddings"
+    centre: NpyEntry
+
+
 StoredEncoder = Annotated[
     StoredScaler
     | StoredMissingIndicator
@@ -220,7 +234,8 @@ StoredEncoder = Annotated[
     | StoredOrdinal
     | StoredFrequency
     | StoredTarget
-    | StoredTerms,
+    | StoredTerms
+    | StoredEmbeddings,
     Field(discriminator="type"),
 ]
 
@@ -311,6 +326,7 @@ class StoredRecipe(Stored, of=Recipe):
     candidates: list[StoredCandidate]
     temperature: float
     monotone: dict[str, int]
+    text_model: StoredSentenceEncoder | None
 
 
 class StoredEnsemble(Stored, of=Ensemble):

@@ -11,11 +11,11 @@ from fairfit.metrics.classification import PROBABILITY_FLOOR
 from fairfit.models.boosting_params import MAIN_NAMES
 from fairfit.models.family import Family, Hyperparameters, Problem, Step, checkpoints
 from fairfit.tasks.task import Task
+from fairfit.threads import n_threads
 
 # The same trees on any number of cores.
 _DEFAULTS = {
     "num_iterations": 100,
-    "num_threads": 1,
     "deterministic": True,
     "force_col_wise": True,
     "verbosity": -1,
@@ -24,6 +24,7 @@ _SKLEARN_PARAMS = {"class_weight", "importance_type"}  # that LightGBM has only 
 _MAX_MULTICLASS_STEP = 4  # uncapped, the first steps for a rare class overshoot and never recover
 _GROWTH_EXPONENT = 0.6  # more rows can use more rounds, though not in proportion
 _MIN_THREADED_ROWS = 50
+_MIN_THREADED_FIT_ROWS = 10_000
 
 Output = Literal["values", "logits", "probabilities"]
 
@@ -33,13 +34,13 @@ class Booster:
     booster: Any
     output: Output  # what is asked of LightGBM
 
-    def predict(self, x: Any, start_iteration: int = 0, one_thread: bool = False) -> Array:
+    def predict(self, x: Any, start_iteration: int = 0) -> Array:
         raw = self.booster.predict(
             # The cuts were learnt on float32, and a float64 next to one could cross it.
             x.astype(np.float32, copy=False),
             start_iteration=start_iteration,
             raw_score=self.output == "logits",
-            num_threads=1 if one_thread or x.shape[0] < _MIN_THREADED_ROWS else 0,
+            num_threads=1 if x.shape[0] < _MIN_THREADED_ROWS else n_threads(),
         )
         columns: Array = np.reshape(raw, (len(raw), -1))
         if self.output != "probabilities":
@@ -55,7 +56,8 @@ class Boosting(Family):
     def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:
         import lightgbm
 
-        settings = self._settings(problem, params)
+        threads = n_threads() if len(problem.y) >= _MIN_THREADED_FIT_ROWS else 1
+        settings = self._settings(problem, params) | {"num_threads": threads}
         data = lightgbm.Dataset(
             problem.x,
             problem.y,
@@ -70,7 +72,7 @@ class Boosting(Family):
                 booster.update()
             if booster.current_iteration() == done:  # no split helps any more
                 return
-            output = output + estimator.predict(problem.x_validation, done, one_thread=True)
+            output = output + estimator.predict(problem.x_validation, done)
             done = booster.current_iteration()
             yield Step(estimator, output)
 

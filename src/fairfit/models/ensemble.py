@@ -7,6 +7,7 @@ import numpy as np
 
 from fairfit.arrays import Array
 from fairfit.features.matrix import FeatureMatrix
+from fairfit.features.sentences import SentenceEncoder
 from fairfit.features.vectorizer import Vectorizer
 from fairfit.models.explanations import Explanation
 from fairfit.models.member import Member
@@ -49,6 +50,7 @@ class Recipe:
     candidates: list[Candidate] = field(default_factory=list)
     temperature: float = 1
     monotone: dict[str, int] = field(default_factory=dict)  # each such column's direction
+    text_model: SentenceEncoder | None = None
 
     @property
     def name(self) -> str:

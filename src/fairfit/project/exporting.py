@@ -9,6 +9,7 @@ from pathlib import Path
 import fairfit
 from fairfit.archives import zipped
 from fairfit.errors import UserError, user_errors
+from fairfit.features.sentences import BESIDE_MODEL
 from fairfit.models.imported import Imported
 from fairfit.models.registry import family_of
 from fairfit.models.scikit_learn import SklearnEstimator
@@ -37,7 +38,8 @@ def export(model: Model, path: Path, folder: Path) -> None:
     left_out = set(_ONLY_FOR_PROJECTS)
     if not any(isinstance(each.estimator, SklearnEstimator) for each in ensemble.members):
         left_out |= _ONLY_FOR_ESTIMATORS
-    packages = [name for name in needs("fairfit", "serve") if name not in left_out]
+    needed = needs("fairfit", "serve") + needs("fairfit", "text") * bool(ensemble.recipe.text_model)
+    packages = [name for name in dict.fromkeys(needed) if name not in left_out]
     with user_errors(metadata.PackageNotFoundError, "To pin it, install fairfit's `serve` extra"):
         pinned = pins([*packages, *map(_package_of, trust)])
     values = {"model": model, "pins": pinned, "trust": trust, "python": platform.python_version()}
@@ -45,6 +47,8 @@ def export(model: Model, path: Path, folder: Path) -> None:
         changes.make_folder(folder)
         changes.write(folder / "model.fairfit", path.read_bytes())
         changes.write(folder / f"fairfit-{_VERSION}-py3-none-any.whl", _wheel(packages))
+        for file in ensemble.recipe.text_model.files() if ensemble.recipe.text_model else ():
+            changes.copy(file, folder / BESIDE_MODEL / file.name)
         for name in _TEMPLATES:
             text = render("fairfit.project", f"export/{name}.txt", wheel=_VERSION, **values)
             changes.write(folder / name, text.encode())

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,7 +75,8 @@ def requirements_text(earlier: str = "", own: str | None = None) -> str:
         f"# fairfit {__version__}, and what it ran with. `fairfit upgrade` rewrites this file."
     )
     drivers = [e.name for e in metadata.distributions() if e.name and e.name.startswith("dvc-")]
-    pinned = pins([*needs("fairfit"), *drivers])
+    has_text_extra = all(find_spec(each) for each in ("huggingface_hub", "onnxruntime", "tokenizers"))
+    pinned = pins([*needs("fairfit", "text" * has_text_extra), *drivers])
     known = {"", *map(_package, ["fairfit", *pinned])}
     others = [n for n in earlier.splitlines() if _package(n) not in known and n.strip() != own]
     return "\n".join([opening, own or install_line(), *pinned, *others, ""])

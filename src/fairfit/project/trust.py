@@ -9,6 +9,7 @@ from fairfit.config.params import load_params
 from fairfit.errors import UserError, require_columns, some
 from fairfit.files import file_md5
 from fairfit.predictor.predictor import Predictor
+from fairfit.process import import_lightgbm_alone
 from fairfit.project.locks import Lock
 from fairfit.project.staleness import stale_reasons
 from fairfit.serving.model import Model, load
@@ -27,7 +28,9 @@ def load_trusted(path: Path, trust: list[str] | None) -> Model:
     if is_output and all((project / name).exists() for name in ("dvc.yaml", "params.yaml")):
         with chdir(project):
             _require_current(Path(folder.name, path.name))
-    return load(path, [*(load_params().train.model if is_own else []), *(trust or [])])
+    trusted = [*(load_params().train.model if is_own else []), *(trust or [])]
+    import_lightgbm_alone(trusted)
+    return load(path, trusted)
 
 
 def _require_current(path: Path) -> None:

@@ -109,6 +109,8 @@ def settings(run: RunResults) -> Iterator[str]:
             f"It predicts {plan.classes[1]!r} from a probability of {percent(threshold)}"
             f"{_decision(train.decision)}."
         )
+    if train.text_model:
+        yield f"Texts are also read by the pretrained encoder {train.text_model}."
     if plan.weight:
         yield f"Rows are weighted by {plan.weight}, in fitting and in every score."
     if reweighted := train.mitigate.reweight:

@@ -128,7 +128,7 @@ def fit_group_models(data: TrainingData, groups: list[Array]) -> tuple[Adjustmen
     for number, fold in enumerate(folds):
         matrix = data.matrix.take(fold.test)
         terms[:, fold.test] = [_memberships(own[number], matrix, data.task) for own in models]
-    vectorizer = replace(data.vectorizer, combinations=[])  # their encoding uses none
+    vectorizer = replace(data.vectorizer, combinations=[], text_model=None)  # which go unused
     return Adjustment(vectorizer, models, []), with_intercept(list(terms))
 
 

@@ -79,7 +79,7 @@ def fit_intervals(
     low, high = data.task.bounds
     return PredictionIntervals(
         level,
-        replace(data.vectorizer, combinations=[]),  # the error models' encoding uses none
+        replace(data.vectorizer, combinations=[], text_model=None),  # which go unused
         error_models,
         edges.tolist(),
         [conformal_quantile(nonconformity[bins == each], level) for each in range(len(edges) + 1)],

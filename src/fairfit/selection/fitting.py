@@ -42,6 +42,7 @@ class FoldResult:
 
 def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe) -> TrainingData:
     vectorizer = fit_vectorizer(table, plan, recipe.automatic, recipe.masked, recipe.monotone)
+    vectorizer = replace(vectorizer, text_model=recipe.text_model)
     weights = plan.sample_weight(table)
     weights = weights * balancing_weights(table, plan, recipe.reweight, recipe.terms)
     return TrainingData(

@@ -1,7 +1,7 @@
 """The candidates of `train.model: auto`. Budgets follow from the table's size, never the clock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +51,7 @@ _SHAPES = {
 _ADDITIVE = Candidate(
     "additive", RIDGE_PATH.name, RIDGE_PATH.encoding, {"penalties": [300, 100, 30, 10, 3, 1, 0.3]}
 )
+_EMBEDDED = replace(_ADDITIVE, name="text model", encoding="embedded")
 _LINEAR = Candidate("linear", RIDGE.name, RIDGE.encoding)
 _FOREST = Candidate(
     "forest", FOREST.name, FOREST.encoding, {"n_estimators": 40, "max_features": 0.4}
@@ -67,6 +68,10 @@ class _Size:
 
 def portfolio(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]:
     """Return the candidates. The first also decides whether to take the target's log."""
+    return _by_size(data, effort, metric) + [_EMBEDDED] * bool(data.vectorizer.text_model)
+
+
+def _by_size(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]:
     vectorizer = data.vectorizer
     columns = len(vectorizer.number_names) + len(vectorizer.levels)
     size = _Size(len(data), columns, data.task.n_outputs, effort == "thorough")

@@ -8,6 +8,7 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.config.params import Decision, Split, Train
 from fairfit.errors import UserError, nearest
+from fairfit.features.sentences import SentenceEncoder
 from fairfit.features.training_data import TrainingData
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble, Recipe
@@ -51,8 +52,8 @@ def select_model(
     split: Split,
     progress: Progress,
 ) -> Selection:
-    task, recipe = plan.task, _empty_recipe(settings, len(table))
     _validate(settings, plan, plan.y(table))
+    task, recipe = plan.task, _empty_recipe(settings, len(table))
     metric, weighted = task.metric(settings.metric), bool(plan.weight or recipe.reweight)
     named = [] if recipe.automatic else named_candidates(settings, task, weighted)
     data = training_data(table, plan, groups, recipe)
@@ -121,6 +122,7 @@ def _empty_recipe(settings: Train, n_rows: int) -> Recipe:
         reweight=mitigate.reweight,
         terms=mitigate.terms,
         monotone=settings.monotone.directions,
+        text_model=SentenceEncoder.pinned(settings.text_model) if settings.text_model else None,
     )
 
 
@@ -137,6 +139,11 @@ def _validate(settings: Train, plan: Plan, y: Array) -> None:
         )
     if settings.mitigate.mask and not plan.features_of_kind("text"):
         raise UserError("train.mitigate.mask is for a model with a text column.")
+    takes_vectors = all(n == "auto" or family_of(n).encoding == "scaled" for n in settings.model)
+    if settings.text_model and not (takes_vectors and plan.features_of_kind("text")):
+        raise UserError(
+            "train.text_model needs a text column, and a model other than trees and boosting."
+        )
     plan.task.validate(settings, y)
     if columns := settings.monotone.directions:
         _require_monotone(list(columns), settings.model, plan)

@@ -1,7 +1,9 @@
-"""Where fits run: on this machine's cores or on a Dask cluster. Each fit has one thread, so the
-result is the same anywhere."""
+"""Where fits run: on this machine's cores or on a Dask cluster. The result is the same anywhere."""
 
 import os
+import pickle
+from functools import partial
+from fairfit.threads import n_threads, sharing
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -30,8 +32,10 @@ class Workers:
     def __enter__(self) -> Self:
         if address := os.environ.get(SCHEDULER):
             self._client = self._stack.enter_context(_connect(address))
-            [self._shared] = self._client.scatter([self._shared], broadcast=True, hash=False)
-        self._stack.enter_context(_one_thread())
+            # As a task, which the scheduler can run again. Scattered data dies with its worker.
+            with warnings.catch_warnings(action="ignore"):  # of its size
+                self._shared = self._client.submit(pickle.loads, pickle.dumps(self._shared), pure=False)
+        self._stack.enter_context(_one_blas_thread())
         self._stack.enter_context(warnings.catch_warnings(action="ignore" if self._quiet else None))
         return self
 
@@ -41,16 +45,19 @@ class Workers:
     def run(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> Iterator[T]:
         """Yield the results in the jobs' order, each as soon as it is there."""
         if self._client is None:
-            threads = joblib.Parallel(-1, backend="threading", return_as="generator", batch_size=1)
-            yield from threads(joblib.delayed(function)(self._shared, *job) for job in jobs)
+            cores = n_threads()
+            pool = joblib.Parallel(cores, backend="threading", return_as="generator", batch_size=1)
+            run, share = joblib.delayed(_run_job), max(cores // max(len(jobs), 1), 1)
+            yield from pool(run(function, self._shared, job, share) for job in jobs)
             return
         from concurrent.futures import CancelledError
 
         from distributed import KilledWorker
 
-        futures = [
-            self._client.submit(_on_worker, function, self._shared, job, pure=False) for job in jobs
-        ]
+        cores = list(self._client.nthreads().values()) or [1]
+        share = max(min(*cores, sum(cores) // max(len(jobs), 1)), 1)
+        submit = partial(self._client.submit, _on_worker, function, self._shared, pure=False)
+        futures = [submit(job, share) for job in jobs]
         try:
             yield from (future.result() for future in futures)
         except (CancelledError, KilledWorker) as error:
@@ -59,15 +66,21 @@ class Workers:
             ) from None
 
 
-def _one_thread() -> Any:
+def _one_blas_thread() -> Any:
+    """More would change the last bit of a sum."""
     import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which must be limited too)
 
     return threadpool_limits(1, "blas")
 
 
-def _on_worker(function: Callable[..., T], shared: Any, job: tuple[Any, ...]) -> T:
-    _one_thread()  # and stays so, since other fits may be running in this process
-    return function(shared, *job)
+def _run_job(function: Callable[..., T], shared: Any, job: tuple[Any, ...], threads: int) -> T:
+    with sharing(threads):
+        return function(shared, *job)
+
+
+def _on_worker(function: Callable[..., T], shared: Any, job: tuple[Any, ...], threads: int) -> T:
+    _one_blas_thread()  # and stays so, since other fits may be running in this process
+    return _run_job(function, shared, job, threads)
 
 
 def _connect(address: str) -> Any:
@@ -89,6 +102,6 @@ def _connect(address: str) -> Any:
             f"No Dask scheduler with workers answers at {address} ({error}). "
             f"Start one, or unset {SCHEDULER} to run here."
         ) from None
-    if other := set(client.run(installed).values()) - {__version__}:
+    if other := set(client.run(installed, on_error="ignore").values()) - {__version__}:
         raise UserError(f"The Dask workers need fairfit {__version__}, and have {min(other)}.")
     return client

@@ -65,6 +65,7 @@ train:
   effort: {{ p.train.effort }}  # fast or thorough
   decision: {{ (p.train.decision.model_dump(exclude_defaults=true) or {"threshold": 0.5}) | yaml }}  # threshold, best, recall, top or costs
   interval: {{ p.train.interval }}  # how often a prediction interval should hold the actual value
+  text_model: {{ p.train.text_model | yaml }}  # a sentence encoder for texts, such as Xenova/all-MiniLM-L6-v2
   monotone: {{ p.train.monotone.model_dump() | yaml }}  # columns along which the prediction may go only one way
   mitigate: {{ p.train.mitigate.model_dump() | yaml }}  # such as constrain: [sex]
 
