@@ -5,12 +5,12 @@ import gc
 import os
 import sys
 from collections.abc import Iterable
-from fairfit.threads import CAP
 from pathlib import Path
 from types import TracebackType
 
 from fairfit.errors import UserError
 from fairfit.terminal import say
+from fairfit.threads import CAP
 
 
 def collect_garbage_seldom() -> None:

@@ -152,7 +152,7 @@ def test_no_global_state_changes(here):
 import csv, gc, logging, os, random, signal, sys, threading, warnings
 import numpy as np, pandas as pd, threadpoolctl
 # What libraries do as they are imported is their own affair.
-import lightgbm, scipy.optimize, sklearn.linear_model, sklearn.neural_network
+import lightgbm, scipy.optimize, sklearn.linear_model, sklearn.ensemble
 
 def state():
     return (

@@ -8,14 +8,18 @@ import lightgbm
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn import dummy, ensemble, linear_model, neighbors, neural_network, tree
+from scipy.optimize import approx_fprime
+from scipy.special import log_softmax
+from sklearn import dummy, ensemble, linear_model, neighbors, tree
 from sklearn.base import clone
 
 from fairfit.models.boosting_params import MAIN_NAMES
 from fairfit.models.family import Problem, checkpoints
+from fairfit.models.neural import Parameters
 from fairfit.models.registry import FAMILIES
 from fairfit.tasks.classification import Binary, Multiclass
 from fairfit.tasks.regression import Regression
+from fairfit.threads import sharing
 
 SEED = 7
 KINDS = ["regression", "binary", "multiclass"]
@@ -79,7 +83,14 @@ def path(name, problem, **params):
 
 
 def test_every_family_is_tested_here():
-    assert set(FAMILIES) == {*ORACLES, "boosting", "boosting_path", "ridge_path", "neural_network"}
+    assert set(FAMILIES) == {
+        *ORACLES,
+        "boosting",
+        "boosting_path",
+        "ridge_path",
+        "neural_network",
+        "blended_forest",
+    }
 
 
 @pytest.mark.parametrize(
@@ -196,28 +207,47 @@ def test_the_ridge_path_is_a_linear_model_at_each_penalty(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_networks_path_starts_at_scikit_learns_first_epoch_and_learns(kind):
+def test_the_networks_gradient_is_that_of_its_loss(kind):
+    random, n_outputs = np.random.default_rng(0), {"regression": 1, "binary": 2}.get(kind, 3)
+    sizes, x, weight = [4, 6, 5, n_outputs], random.normal(size=(30, 4)), random.random(30)
+    y = np.eye(n_outputs)[np.arange(30) % n_outputs] if n_outputs > 1 else x[:, :1] ** 2
+    flat = random.normal(size=len(Parameters(sizes).flat))
+    kept = [np.full((30, size), 0.875) for size in sizes[1:-1]]  # so that dropout does nothing
+
+    def loss(flat):
+        raw = Parameters(sizes, flat).network(0, 1).predict(x)
+        losses = -y * log_softmax(raw, axis=1) if n_outputs > 1 else (raw - y) ** 2 / 2
+        return weight @ losses.sum(axis=1)
+
+    found = Parameters(sizes, flat).gradient(Parameters(sizes, 0 * flat), x, y, weight, kept)
+    assert_allclose(found, approx_fprime(flat, loss), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("family", "params"),
+    [
+        ("neural_network", {"layers": [8], "rate": 0.01, "epochs": 160}),
+        ("boosting_path", {"num_iterations": 20, "feature_fraction": 0.6}),
+    ],
+)
+def test_threads_change_no_bit(family, params):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(20_000, 8)).astype(np.float32)
+    y = x[:, 0] * x[:, 1] + random.normal(size=len(x))
+    problem = replace(problem_of("regression"), x=x, y=y, sample_weight=1 + 0 * y, x_validation=x)
+
+    def first_step(threads):
+        with sharing(threads):
+            return next(FAMILIES[family].fit(problem, params)).validation_output.tobytes()
+
+    assert first_step(1) == first_step(3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_network_learns_along_its_path(kind):
     problem = problem_of(kind)
-    params = {"layers": [8], "penalty": 0.01, "rate": 0.01, "epochs": 8}
-    settings = {
-        "alpha": 0.01,
-        "batch_size": 32,
-        "learning_rate_init": 0.01,
-        "random_state": np.random.RandomState(SEED),
-    }
-    x, y = problem.x, problem.y
-    if kind == "regression":
-        oracle = neural_network.MLPRegressor(hidden_layer_sizes=[8], **settings).partial_fit(
-            x, (y - y.mean()) / y.std()
-        )
-        expected = oracle.predict(x) * y.std() + y.mean()
-    else:
-        oracle = neural_network.MLPClassifier(hidden_layer_sizes=[8], **settings).partial_fit(
-            x, y, classes=np.unique(y)
-        )
-        expected = oracle.predict_proba(x)
-    scores = path("neural_network", replace(problem, x_validation=x), **params)
-    assert_allclose(scores[0], expected, atol=1e-5)
+    params, y = {"layers": [8], "rate": 0.01, "epochs": 8}, problem.y
+    scores = path("neural_network", replace(problem, x_validation=problem.x), **params)
     losses = [
         problem.task.default_metric.loss(problem.task.outcomes(y, each, problem.sample_weight))
         for each in scores

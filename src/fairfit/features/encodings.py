@@ -21,6 +21,7 @@ from fairfit.features.terms import fit_all_terms, fit_embeddings, fit_selected_t
 from fairfit.features.training_data import TrainingData
 
 _MAX_ONE_HOT_LEVELS = 60
+_PIECE_HEIGHT = 0.5
 _MIN_LEVEL_ROWS = 3  # for an indicator of its own beside splines
 
 Encoders = Iterator[Encoder | CrossFitted]
@@ -62,9 +63,9 @@ def _one_hot(data: TrainingData, standardise: bool) -> Encoders:
     yield from _indicators(data, 1, [])
 
 
-def _splines(data: TrainingData, piece_height: float, combinations: bool) -> Encoders:
-    yield Splines.fit(data.matrix, piece_height)
-    yield from _indicators(data, _MIN_LEVEL_ROWS, _combinations(data) if combinations else [])
+def _splines(data: TrainingData) -> Encoders:
+    yield Splines.fit(data.matrix, _PIECE_HEIGHT)
+    yield from _indicators(data, _MIN_LEVEL_ROWS, _combinations(data))
 
 
 def _for_boosting(data: TrainingData, max_native_levels: int, combinations: bool) -> Encoders:
@@ -79,6 +80,12 @@ def _for_boosting(data: TrainingData, max_native_levels: int, combinations: bool
         yield FrequencyEncoder.fit(data, column)
 
 
+def _imputed(data: TrainingData) -> Encoders:
+    yield Scaler.fit(data.matrix)
+    yield MissingIndicator.fit(data.matrix)
+    yield from fit_target_encoders(data, list(range(len(data.vectorizer.n_codes))))
+
+
 def _embeddings_and_terms(data: TrainingData) -> Encoders:
     yield from fit_embeddings(data)
     yield from fit_all_terms(data)
@@ -91,9 +98,10 @@ ENCODINGS = {
         partial(_for_boosting, max_native_levels=_MAX_ONE_HOT_LEVELS, combinations=False)
     ),
     "target": Encoding(partial(_for_boosting, max_native_levels=2, combinations=True)),
-    "additive": Encoding(partial(_splines, piece_height=0.5, combinations=True), fit_all_terms),
-    "embedded": Encoding(partial(_splines, piece_height=0.5, combinations=True), fit_embeddings),
-    "neural": Encoding(partial(_splines, piece_height=1, combinations=False)),
+    "additive": Encoding(_splines, fit_all_terms),
+    "embedded": Encoding(_splines, fit_embeddings),
+    "imputed": Encoding(_imputed),
+    "neural": Encoding(_splines),
 }
 
 

@@ -104,7 +104,9 @@ def _embedder(encoder: SentenceEncoder) -> Any:
     # One text and one thread at a time, since padding or more threads would change the last bits.
     options.intra_op_num_threads = 1
     with user_errors(Exception, f"train.text_model: {encoder.source} cannot be loaded"):
-        session = onnxruntime.InferenceSession(weights.read_bytes(), options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(
+            weights.read_bytes(), options, ["CPUExecutionProvider"]
+        )
         tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import pandas as pd
+
 from fairfit.arrays import Array, ratio
 from fairfit.features.matrix import FeatureMatrix
 from fairfit.features.vectorizer import Vectorizer
@@ -19,6 +21,7 @@ class TrainingData:
     vectorizer: Vectorizer
     seed: int
     monotone: dict[int, int] = field(default_factory=dict)  # directions, by numeric column
+    times: Array | None = None  # where the split is by time
 
     def __len__(self) -> int:
         return len(self.y)
@@ -30,6 +33,7 @@ class TrainingData:
             y=self.y[rows],
             sample_weight=self.sample_weight[rows],
             groups=self.groups[rows],
+            times=None if self.times is None else self.times[rows],
         )
 
     def per_exposure(self) -> Self:
@@ -38,6 +42,14 @@ class TrainingData:
             return self
         weight = self.sample_weight * exposure
         return replace(self, y=self.y / exposure, sample_weight=weight / weight.mean())
+
+    def by_recency(self, half_life: float | None) -> Self:
+        """Return the rows with a weight that halves over each such share of them, back in time."""
+        if half_life is None or self.times is None:
+            return self
+        ages = 1 - pd.Series(self.times).rank(pct=True, na_option="top").to_numpy()
+        weight = self.sample_weight * 0.5 ** (ages / half_life)
+        return replace(self, sample_weight=weight / weight.mean())
 
     def standardised_targets(self) -> Array:
         columns = self.task.target_columns(self.y)

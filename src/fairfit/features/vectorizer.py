@@ -103,7 +103,9 @@ class Vectorizer:
         exposure = self.exposure.values(table) if self.exposure else None
         codes_by_row, embeddings = _stack(codes, n_rows, np.int32), None
         if encoder := self.text_model:
-            texts = [encoder.transform(table[n], each.masked) for n, each in self.vocabularies.items()]
+            texts = [
+                encoder.transform(table[n], each.masked) for n, each in self.vocabularies.items()
+            ]
             embeddings = np.hstack(texts)
         return FeatureMatrix(numbers, codes_by_row, counts, exposure, embeddings)
 

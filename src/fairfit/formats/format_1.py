@@ -95,6 +95,7 @@ def _profile(name: str, predictor: Json) -> Json:
 def _recipe(old: Json) -> Json:
     return _only(old, "seed", "masked", "reweight", "terms") | {
         "monotone": {},
+        "time": None,
         "text_model": None,
         "automatic": old["name"] == "auto",
         "n_rows": old["rows"],
@@ -108,6 +109,7 @@ def _candidate(old: Json) -> Json:
     return _renamed(old, learner="family", share="weight") | {
         "family": _FAMILIES.get(old["learner"], old["learner"]),
         "encoding": _ENCODINGS.get(old["encoding"], old["encoding"]),
+        "half_life": None,
         "params": _renamed(old["params"], **renamed_params),
     }
 

@@ -7,8 +7,8 @@ from pydantic import Field
 from fairfit.arrays import Real
 from fairfit.config.params import BiasCheck, Costs, Decision, Derived
 from fairfit.features import categorical, numeric
-from fairfit.features.terms import Embeddings, TermEncoder
 from fairfit.features.sentences import SentenceEncoder
+from fairfit.features.terms import Embeddings, TermEncoder
 from fairfit.features.text import Vocabulary
 from fairfit.features.vectorizer import Combination, Exposure, Vectorizer
 from fairfit.formats.entries import LightGBMEntry, NpyEntry, SkopsEntry
@@ -310,6 +310,7 @@ class StoredCandidate(Stored, of=Candidate):
     encoding: str
     params: dict[str, Any]
     log_target: bool
+    half_life: float | None
     step: int
     growth: float
     scale: float
@@ -326,6 +327,7 @@ class StoredRecipe(Stored, of=Recipe):
     candidates: list[StoredCandidate]
     temperature: float
     monotone: dict[str, int]
+    time: str | None
     text_model: StoredSentenceEncoder | None
 
 

@@ -18,6 +18,7 @@ FAMILIES = {
         trees.TREE,
         trees.FOREST,
         trees.EXTRA_TREES,
+        trees.BLENDED_FOREST,
         boosting.BOOSTING,
         boosting.BOOSTING_PATH,
         neural.NEURAL_NETWORK,

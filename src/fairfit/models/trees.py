@@ -1,7 +1,7 @@
 """Decision trees and forests, kept as plain arrays: scikit-learn's saved trees do not open in its
 next version."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from fairfit.tasks.task import Task
 LEAF = -1
 _BATCH_CELLS = 500_000
 _SHOWN_DEPTH = 3
+_SMOOTHING = 0.03
 _INDICATOR_THRESHOLD = 0.5
 
 
@@ -93,6 +94,17 @@ class Forest(SklearnFamily):
         return Trees.from_sklearn(fitted)
 
 
+class BlendedForest(Forest):
+    """No class is impossible to it, or one surprise would cost it its place in a blend."""
+
+    def export(self, fitted: Any, task: Task) -> Trees:
+        trees = Trees.from_sklearn(fitted)
+        if not task.is_classifier:
+            return trees
+        shares = trees.values[trees.roots].mean(axis=0)
+        return replace(trees, values=trees.values + _SMOOTHING * (shares - trees.values))
+
+
 class Tree(Forest):
     def explain(self, member: Member, vectorizer: Vectorizer, task: Task) -> Explanation | None:
         tree, labels = member.estimator, member.link.labels(task.classes)
@@ -123,3 +135,6 @@ def _estimators(stem: str) -> dict[str, Any]:
 TREE = Tree("tree", "one_hot", **_estimators("sklearn.tree.DecisionTree"))
 FOREST = Forest("forest", "one_hot", **_estimators("sklearn.ensemble.RandomForest"))
 EXTRA_TREES = Forest("extra_trees", "one_hot", **_estimators("sklearn.ensemble.ExtraTrees"))
+BLENDED_FOREST = BlendedForest(
+    "blended_forest", "imputed", early_stopping=True, **_estimators("sklearn.ensemble.ExtraTrees")
+)

@@ -75,7 +75,9 @@ def requirements_text(earlier: str = "", own: str | None = None) -> str:
         f"# fairfit {__version__}, and what it ran with. `fairfit upgrade` rewrites this file."
     )
     drivers = [e.name for e in metadata.distributions() if e.name and e.name.startswith("dvc-")]
-    has_text_extra = all(find_spec(each) for each in ("huggingface_hub", "onnxruntime", "tokenizers"))
+    has_text_extra = all(
+        find_spec(each) for each in ("huggingface_hub", "onnxruntime", "tokenizers")
+    )
     pinned = pins([*needs("fairfit", "text" * has_text_extra), *drivers])
     known = {"", *map(_package, ["fairfit", *pinned])}
     others = [n for n in earlier.splitlines() if _package(n) not in known and n.strip() != own]

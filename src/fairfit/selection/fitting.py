@@ -25,6 +25,7 @@ from fairfit.preparation.splitting import SplitIndices
 from fairfit.selection.class_params import with_class_indices
 from fairfit.selection.reweighting import balancing_weights
 from fairfit.selection.workers import Workers
+from fairfit.tables.profiles import as_floats
 
 _PATIENCE = 2  # steps along a path
 _MIN_IMPROVEMENT = 0.0005  # share of the loss
@@ -54,6 +55,7 @@ def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe
         vectorizer,
         recipe.seed,
         {vectorizer.number_names.index(name): way for name, way in recipe.monotone.items()},
+        as_floats(table[recipe.time]) if recipe.time else None,
     )
 
 
@@ -61,7 +63,7 @@ def _path(
     data: TrainingData, y_minimum: float, candidate: Candidate, validation: FeatureMatrix
 ) -> Iterator[tuple[Member, Array]]:
     """Yield each member along the family's path, with its output for the validation rows."""
-    data = data.per_exposure()
+    data = data.per_exposure().by_recency(candidate.half_life)
     family = family_of(candidate.family) if np.ptp(data.y) else BASELINE
     link = data.task.log_link(data.y) if family.has_log_link else None
     link = link or data.task.link(data.y, y_minimum, candidate.log_target, family.keeps_sign)

@@ -12,14 +12,15 @@ from fairfit.models.boosting import BOOSTING_PATH
 from fairfit.models.ensemble import Candidate
 from fairfit.models.linear import RIDGE, RIDGE_PATH
 from fairfit.models.neural import NEURAL_NETWORK
-from fairfit.models.trees import FOREST
+from fairfit.models.trees import BLENDED_FOREST
 
 LARGE = 100_000  # rows from which one validation fold judges as well as five
 _SMALL = 1200
 _TINY = 500
 _WIDE = 200  # columns
 _NARROW = 4
-_MAX_FOREST_COLUMNS = 30
+_FOREST_COLUMNS = 15  # tried at each split, at most
+_ROWS_PER_LEAF_ROW = 10_000  # which bounds a forest's size
 _MANY_CLASSES = 20
 
 
@@ -53,9 +54,6 @@ _ADDITIVE = Candidate(
 )
 _EMBEDDED = replace(_ADDITIVE, name="text model", encoding="embedded")
 _LINEAR = Candidate("linear", RIDGE.name, RIDGE.encoding)
-_FOREST = Candidate(
-    "forest", FOREST.name, FOREST.encoding, {"n_estimators": 40, "max_features": 0.4}
-)
 
 
 @dataclass(frozen=True)
@@ -83,19 +81,22 @@ def _by_size(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]
     objective = {"objective": metric.boosting_objective} if follows_metric else {}
     deep = _boosting("deep", size, {**bigger, **objective})
     randomised = _boosting("randomised", size, bigger)
-    network = _network("neural network", size, [128, 64], 0.003)
+    network = _network("neural network", size, [128, 128], 0.01)
+    recent = [replace(deep, name="boosting, recent rows", half_life=0.05)] * (
+        data.times is not None
+    )
     if size.rows >= LARGE:
         for_text = [_ADDITIVE] * bool(vectorizer.vocabularies)
-        return [deep, network, *for_text, *[randomised] * size.thorough]
+        return [deep, network, *recent, *for_text, *[randomised] * size.thorough]
     if size.outputs > _MANY_CLASSES:  # boosting grows a tree for each class
         return [_ADDITIVE, network, deep]
-    chosen = [_boosting("shallow", size), deep, randomised, _ADDITIVE, network]
-    if vectorizer.coordinates and not data.task.is_classifier and columns <= _MAX_FOREST_COLUMNS:
-        chosen.append(_FOREST)  # deep trees follow a map street by street
+    chosen = [_boosting("shallow", size), deep, randomised, _ADDITIVE, network, _forest(size)]
+    if recent:  # a straight line alone can follow a trend beyond the last row
+        chosen += [*recent, replace(_LINEAR, name="linear, recent rows", half_life=0.15)]
     if size.thorough:
         chosen += [_boosting(shape, size) for shape in ("stumps", "wide", "randomised levels")]
-        chosen.append(_network("neural network, wide", size, [256, 128, 64], 0.002))
-        chosen.append(_network("neural network, narrow", size, [64, 64], 0.005))
+        chosen.append(_network("neural network, wide", size, [256, 256], 0.006))
+        chosen.append(_network("neural network, deep", size, [128, 96, 64], 0.01))
     return chosen
 
 
@@ -134,8 +135,17 @@ def _boosting(shape: str, size: _Size, changes: Mapping[str, Any] | None = None)
     return Candidate(f"boosting, {shape}", BOOSTING_PATH.name, encoding, shared | params)
 
 
+def _forest(size: _Size) -> Candidate:
+    params = {
+        "n_estimators": 120 if size.thorough else 40,
+        "max_features": min(0.5, _FOREST_COLUMNS / size.columns),
+        "min_samples_leaf": 2 + size.rows // _ROWS_PER_LEAF_ROW,
+    }
+    return Candidate("extra trees", BLENDED_FOREST.name, BLENDED_FOREST.encoding, params)
+
+
 def _network(name: str, size: _Size, layers: list[int], rate: float) -> Candidate:
     examples = (3e6 if size.thorough else 4e5) * (1 if size.rows < LARGE else 18)
     epochs = int(np.clip(examples / size.rows, 5, 200 if size.thorough else 80))
-    params = {"layers": layers, "rate": rate, "penalty": 0.01, "epochs": epochs}
+    params = {"layers": layers, "rate": rate, "epochs": epochs}
     return Candidate(name, NEURAL_NETWORK.name, NEURAL_NETWORK.encoding, params)

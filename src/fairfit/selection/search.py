@@ -54,6 +54,7 @@ def select_model(
 ) -> Selection:
     _validate(settings, plan, plan.y(table))
     task, recipe = plan.task, _empty_recipe(settings, len(table))
+    recipe = replace(recipe, time=split.time if split.method == "time" else None)
     metric, weighted = task.metric(settings.metric), bool(plan.weight or recipe.reweight)
     named = [] if recipe.automatic else named_candidates(settings, task, weighted)
     data = training_data(table, plan, groups, recipe)

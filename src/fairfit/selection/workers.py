@@ -2,11 +2,10 @@
 
 import os
 import pickle
-from functools import partial
-from fairfit.threads import n_threads, sharing
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import joblib
@@ -14,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from fairfit import __version__
 from fairfit.errors import UserError
+from fairfit.threads import n_threads, sharing
 
 SCHEDULER = "FAIRFIT_SCHEDULER"
 _CONNECT_SECONDS = 5
@@ -34,7 +34,9 @@ class Workers:
             self._client = self._stack.enter_context(_connect(address))
             # As a task, which the scheduler can run again. Scattered data dies with its worker.
             with warnings.catch_warnings(action="ignore"):  # of its size
-                self._shared = self._client.submit(pickle.loads, pickle.dumps(self._shared), pure=False)
+                self._shared = self._client.submit(
+                    pickle.loads, pickle.dumps(self._shared), pure=False
+                )
         self._stack.enter_context(_one_blas_thread())
         self._stack.enter_context(warnings.catch_warnings(action="ignore" if self._quiet else None))
         return self
