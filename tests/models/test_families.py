@@ -212,10 +212,13 @@ def test_the_networks_gradient_is_that_of_its_loss(kind):
     sizes, x, weight = [4, 6, 5, n_outputs], random.normal(size=(30, 4)), random.random(30)
     y = np.eye(n_outputs)[np.arange(30) % n_outputs] if n_outputs > 1 else x[:, :1] ** 2
     flat = random.normal(size=len(Parameters(sizes).flat))
-    kept = [np.full((30, size), 0.875) for size in sizes[1:-1]]  # so that dropout does nothing
+    kept = [np.ones((30, size), bool) for size in sizes[1:-1]]
 
     def loss(flat):
-        raw = Parameters(sizes, flat).network(0, 1).predict(x)
+        network = Parameters(sizes, flat).network(0, 1)
+        for weights in network.weights[1:]:
+            weights /= 0.875  # as dropout scales the units that it keeps
+        raw = network.predict(x)
         losses = -y * log_softmax(raw, axis=1) if n_outputs > 1 else (raw - y) ** 2 / 2
         return weight @ losses.sum(axis=1)
 

@@ -25,6 +25,7 @@ def old_project(here, tmp_path_factory):
     houses(600).to_csv("houses.csv", index=False)
     command = "from fairfit.cli import main; main()"
     run(sys.executable, "-c", command, "init", "houses.csv", "--target", "price", env=old)
+    Project(here).set(train={"model": "boosting"})  # `auto` has changed since
     run("dvc", "repro", env=old)
     Project(here).commit()
     return Project(here)

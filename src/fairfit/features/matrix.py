@@ -1,7 +1,7 @@
 """A typed table as arrays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -22,7 +22,7 @@ class FeatureMatrix:
         return len(self.numbers)
 
     def take(self, rows: Array | slice) -> Self:
-        return type(self)(**{n: None if a is None else a[rows] for n, a in vars(self).items()})
+        return replace(self, **{n: a[rows] for n, a in vars(self).items() if a is not None})
 
     def with_number(self, values: Array) -> Self:
         """Return the matrix with one more numeric column, for a model of something else."""

@@ -66,7 +66,8 @@ class SentenceEncoder:
         if masked:
             distinct = [term_pattern(masked).sub(_MASK, text.lower()) for text in distinct]
         with ThreadPoolExecutor(n_threads()) as pool:
-            return np.array(list(pool.map(_embedder(self), distinct)), np.float32)[codes]
+            vectors = np.array(list(pool.map(_embedder(self), distinct)), np.float32)
+        return np.asarray(vectors[codes])
 
 
 def _files_in(folder: Path) -> tuple[Path, Path] | None:

@@ -45,7 +45,7 @@ class Parameters:
     def gradient(
         self, out: "Parameters", x: Array, y: Array, weight: Array, kept: list[Array]
     ) -> Array:
-        """Return that of the weighted cross-entropy, or of half the squared error for one output."""
+        """Return that of the weighted cross-entropy, or of half the squared error."""
         layers, scaled = [x], [self.weights[0] * self.scales[:, None], *self.weights[1:]]
         for weights, biases, mask in zip(scaled, self.biases, kept, strict=False):
             layers.append(np.maximum(layers[-1] @ weights + biases, 0) * mask / _KEPT)

@@ -56,8 +56,8 @@ class Workers:
 
         from distributed import KilledWorker
 
-        cores = list(self._client.nthreads().values()) or [1]
-        share = max(min(*cores, sum(cores) // max(len(jobs), 1)), 1)
+        sizes = list(self._client.nthreads().values()) or [1]
+        share = max(min(*sizes, sum(sizes) // max(len(jobs), 1)), 1)
         submit = partial(self._client.submit, _on_worker, function, self._shared, pure=False)
         futures = [submit(job, share) for job in jobs]
         try:
