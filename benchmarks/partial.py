@@ -10,7 +10,7 @@ from tables import adult, ames, bikes, churn, fares, from_r
 
 import fairfit
 
-MAX_ROWS, MAIN, SIZES = 8000, 10, (3, 4, 6, 8)
+MAX_ROWS, MAIN, SIZES = 5000, 10, (3, 4, 6, 8)
 TABLES = {
     "Ames": (ames, "SalePrice"),
     "Diamonds": (lambda: from_r("ggplot2", "diamonds"), "price"),

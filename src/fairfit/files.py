@@ -3,9 +3,10 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ Json = dict[str, Any]  # a document on its way to or from a file; results are da
 T = TypeVar("T")
 
 _DECIMALS_FROM = 100  # smaller numbers keep six significant digits, and larger ones four decimals
+
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @contextmanager
@@ -72,7 +75,8 @@ def load_json(path: str | Path) -> Any:
 
 def load_result(kind: type[T], path: str | Path) -> T:
     """Return the dataclass that `save_json` wrote to `path`."""
-    return TypeAdapter(kind).validate_python(load_json(path))
+    result: T = _adapter(kind).validate_python(load_json(path))
+    return result
 
 
 def to_document(value: Any) -> Any:

@@ -109,9 +109,9 @@ def test_an_accepted_regression_covers_no_later_one(pushed, ci):
     assert (failed, ": worse" in summary) == (["Gate"], True)
     accepted = {"id": re.search('id: "(.*)"', summary)[1], "reason": "A tree can be read."}
     pushed.set(check={"accepted": [accepted]}).commit()
-    assert ci(base)[0] == []
+    run("fairfit", "check", "--against", base)
     train(pushed, model="baseline")
-    assert ci(base)[0] == ["Gate"]
+    assert "is worse" in run("fairfit", "check", "--against", base, check=False).stdout
 
 
 def test_a_branch_is_not_blamed_for_the_gains_of_main(pushed, ci):

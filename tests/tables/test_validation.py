@@ -126,6 +126,7 @@ def test_the_schema_lists_no_value_that_belongs_to_one_row(drafted):
     assert "H0-" not in drafted.text("schema.yaml")
 
 
+@pytest.mark.slow
 def test_a_draft_on_half_of_any_public_table_accepts_the_other_half():
     paths = [path for path in public(".").rglob("*.*") if path.suffix not in (".md", ".json")]
     assert len(paths) > 10

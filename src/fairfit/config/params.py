@@ -1,6 +1,7 @@
 """Every key of params.yaml, with its default."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -279,6 +280,7 @@ class Params(Section):
     check: Check = Field(default_factory=Check)
 
 
+@lru_cache(maxsize=4)  # a command reads the same file several times
 def parse_params(text: str, source: str = "params.yaml") -> Params:
     from ruamel.yaml import YAML  # late, since it adds warning filters
     from ruamel.yaml.error import YAMLError

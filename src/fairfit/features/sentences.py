@@ -98,7 +98,7 @@ def _embedder(encoder: SentenceEncoder) -> Any:
     """Return the function from a text to the mean of its tokens' vectors, scaled to length 1."""
     with user_errors(ImportError, _NEEDS_EXTRA):
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
     onnxruntime.disable_telemetry_events()
     (weights, vocabulary), options = encoder.files(), onnxruntime.SessionOptions()
@@ -109,12 +109,12 @@ def _embedder(encoder: SentenceEncoder) -> Any:
             weights.read_bytes(), options, ["CPUExecutionProvider"]
         )
         tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_TOKENS)
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
+        compiled = tokenizer.compile()
 
     @lru_cache(_CACHED_TEXTS)
     def embed(text: str) -> Array:
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        ids = np.array([compiled.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": 0 * ids + 1, "token_type_ids": 0 * ids}
         states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})
         mean = states[0].reshape(-1, states[0].shape[-1]).mean(axis=0)

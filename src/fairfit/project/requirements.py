@@ -102,14 +102,15 @@ def _requirements(name: str, extra: str) -> list["Requirement"]:
 
 def pins(names: Iterable[str]) -> list[str]:
     """Return these packages and all that they need, at the installed versions."""
-    conditions = {name: {""} for name in names}
+    conditions = {_package(name): {""} for name in names}
     pending = [(name, "") for name in conditions]
     seen = set(pending)
     while pending:
         for needed in _requirements(*pending.pop()):
             # A pin for one platform keeps its condition, so that CI on another can install.
             marker = str(needed.marker or "")
-            conditions.setdefault(needed.name, set()).add("" if "extra" in marker else marker)
+            markers = conditions.setdefault(_package(needed.name), set())
+            markers.add("" if "extra" in marker else marker)
             fresh = {(needed.name, each) for each in ["", *needed.extras]} - seen
             seen |= fresh
             pending += fresh
