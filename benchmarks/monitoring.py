@@ -21,7 +21,7 @@ from fairfit.monitoring.monitoring import monitor
 from fairfit.tables.ingestion import frame_cells
 from fairfit.tables.reading import type_cells
 
-YEARS, TRAINING_ROWS, MONTH_ROWS = 40, 24_000, 2000
+YEARS, TRAINING_ROWS, MONTH_ROWS = 20, 24_000, 2000
 FLIPPED = 0.073  # of the labels, which takes 0.05 off the AUC
 PEER = """
 import json, sys, nannyml, pandas
@@ -72,7 +72,7 @@ def ours(seed: int, folder: Path) -> list[bool]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         results = {"fairfit": [ours(seed, Path(scratch)) for seed in range(YEARS)]}
-        quiet = ENVIRONMENT | {"NML_DISABLE_USAGE_LOGGING": "1"}
+        quiet = ENVIRONMENT | {"NML_DISABLE_USAGE_LOGGING": "1", "NML_DISABLE_USER_ANALYTICS": "1"}
         said = subprocess.check_output(
             [sys.argv[1], "-c", PEER, str(YEARS)], cwd=scratch, env=quiet
         )
