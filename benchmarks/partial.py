@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 from sklearn.metrics import log_loss
-from tables import adult, ames, bikes, churn, fares, from_r
+from tables import adult, ames, bikes, churn, from_r
 
 import fairfit
 
@@ -15,7 +15,6 @@ TABLES = {
     "Ames": (ames, "SalePrice"),
     "Diamonds": (lambda: from_r("ggplot2", "diamonds"), "price"),
     "Seoul bikes": (bikes, "Rented Bike Count"),
-    "Flight fares": (fares, "Price"),
     "Computers": (lambda: from_r("Ecdat", "Computers"), "price"),
     "Adult": (adult, "c14"),
     "Card churn": (churn, "Attrition_Flag"),

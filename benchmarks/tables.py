@@ -46,10 +46,6 @@ def adult() -> pd.DataFrame:
     return frame.add_prefix("c")
 
 
-def fares() -> pd.DataFrame:
-    return pd.read_excel(public("messy/flight_prices.xlsx"), engine="calamine")
-
-
 def bikes() -> pd.DataFrame:
     return pd.read_csv(public("messy/SeoulBikeData.csv"), encoding="cp1252")
 

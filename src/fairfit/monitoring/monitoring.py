@@ -1,10 +1,8 @@
-"""`fairfit monitor`: the rows to judge, their periods, and one verdict."""
+"""`fairfit monitor`: each period's scores and drift, and one verdict."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.bias import findings
@@ -15,14 +13,16 @@ from fairfit.errors import UserError, require_columns
 from fairfit.monitoring.decay import ScoreChange, Status, score_changes, worst
 from fairfit.monitoring.drift import Drift, drifts, scores_to_expect
 from fairfit.monitoring.periods import periods_of
+from fairfit.monitoring.rows import (
+    are_before_training_ended,
+    as_in_training,
+    times_of,
+    were_trained_on,
+)
 from fairfit.predictor.predictor import Predictor
-from fairfit.preparation.expressions import Expression
-from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.identifiers import find_identifiers
-from fairfit.preparation.plan import with_derived
-from fairfit.preparation.times import date_column
 from fairfit.tables.cells import with_columns
-from fairfit.tables.profiles import as_floats
+from fairfit.tables.profiles import kind_of
 from fairfit.tables.reading import TypedTable
 
 _RECENT_SHARE = 0.25  # of the periods that have labels
@@ -83,15 +83,17 @@ def monitor(
     require_columns(plan.inputs, table.columns, "The model")
     require_columns([target], table.columns, "--target")
     require_columns([time], table.columns, "--time")
+    if time and kind_of(table[time]) not in ("date", "number"):
+        raise UserError(f"--time: {time!r} must hold dates or numbers.")
     table = with_columns(table, {plan.target: table.get(target or plan.target, np.nan)})
-    if (table := _as_in_training(predictor, table)).empty:
+    if (table := as_in_training(predictor, table)).empty:
         raise UserError("No row passes the filter that the model was trained under.")
-    n_filtered, times = len(typed.table) - len(table), _times(predictor, table, time)
+    n_filtered, times = len(typed.table) - len(table), times_of(predictor, table, time)
     if unit and times is None:
         raise UserError("--period needs a column of dates. Name it with --time.")
     is_old = np.zeros(len(table), bool)
-    if times is not None and _is_seen(predictor, table):
-        is_old = _is_past(predictor, times, len(table))
+    if times is not None and were_trained_on(predictor, table):
+        is_old = are_before_training_ended(predictor, times, len(table))
         is_old &= not is_old.all()
         table, times = table[~is_old], times[~is_old]
     labelled, audit = np.flatnonzero(table[plan.target].notna()), None
@@ -102,7 +104,7 @@ def monitor(
     parts = parts if len(parts) > 1 else {}
     others = [name for name in table if name not in plan.columns]
     groups = row_clusters(table, predictor, None, list(find_identifiers(table, others)))[1]
-    is_past = _is_past(predictor, times, len(table))
+    is_past = are_before_training_ended(predictor, times, len(table))
 
     def period(name: str, rows: Array, is_part: bool = True) -> Period:
         own, scores, bias = table.iloc[rows], {}, None
@@ -122,7 +124,7 @@ def monitor(
             {} if any(each.is_beyond_model for each in drift) else scores_to_expect(predictor, own),
             drift,
             bias,
-            is_seen=_is_seen(predictor, own),
+            is_seen=were_trained_on(predictor, own),
             is_too_good=is_blind and any(each.is_far_better for each in scores.values()),
             is_past=is_part and is_past[rows].mean() > 1 / 2,
         )
@@ -137,45 +139,3 @@ def monitor(
         recent = period(title, np.sort(np.concatenate([parts[name] for name in names])))
     by = str(times.name) if times is not None and parts else None
     return Monitoring(predictor, whole, periods, recent, by, audit, n_filtered, int(is_old.sum()))
-
-
-def _as_in_training(predictor: Predictor, table: pd.DataFrame) -> pd.DataFrame:
-    """Return the rows that training would have used. Its scores say nothing of the others."""
-    plan, record = predictor.plan, predictor.record
-    for name in (plan.weight, plan.exposure):
-        table = table[table[name] > 0] if name in table else table
-    if not (record and record.filter):
-        return table
-    setting = f"The model was trained on rows where {record.filter}"
-    passes = Expression(record.filter, setting).evaluate(with_derived(table, record.derive))
-    return table[passes.fillna(table[plan.target].isna()).to_numpy(bool)]
-
-
-def _times(predictor: Predictor, table: pd.DataFrame, name: str | None) -> pd.Series | None:
-    trained = predictor.record.time if predictor.record else None
-    if not name and predictor.record and trained and trained not in table:
-        with suppress(UserError):  # the table may lack the columns
-            derived = with_derived(table, predictor.record.derive)
-            return Expression(trained, "split.time").evaluate(derived).rename(trained)
-    # Of a date of signing up and one of the event, the event's is later.
-    dates = [each for each in table if date_column(table[[each]])]
-    first = trained if trained in table else next(iter(dates), None)
-    if not name and first and _is_past(predictor, table[first], len(table)).mean() > 1 / 2:
-        first = max(dates, key=lambda each: table[each].median(), default=first)
-    name = name or first
-    return table[name] if name else None
-
-
-def _is_past(predictor: Predictor, times: pd.Series | None, n_rows: int) -> Array:
-    record = predictor.record
-    if times is None or not record or times.name != record.time or record.last_time is None:
-        return np.zeros(n_rows, bool)
-    return as_floats(times) <= record.last_time
-
-
-def _is_seen(predictor: Predictor, table: pd.DataFrame) -> bool:
-    plan = predictor.plan
-    rows = table.dropna(subset=plan.target)
-    if not predictor.record or rows.empty:
-        return False
-    return predictor.record.rows.seen_share(row_hashes(rows, [*plan.inputs, plan.target])) > 0

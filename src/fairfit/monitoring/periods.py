@@ -18,8 +18,8 @@ def periods_of(times: pd.Series, unit: str | None) -> dict[str, Array]:
     """Return the positions of each period's rows, by its name and in order of time."""
     if unit is not None and unit not in _UNITS:
         raise UserError(f"--period: there is no period {unit!r}. {nearest(unit, _UNITS)}")
-    if kind_of(times) != "date" and (unit or kind_of(times) != "number"):
-        raise UserError(f"{times.name!r} must hold dates{'' if unit else ' or numbers'}.")
+    if unit and kind_of(times) != "date":
+        raise UserError(f"--period: {times.name!r} must hold dates.")
     times = times.reset_index(drop=True).dropna()
     most = int(np.clip(len(times) // _MIN_ROWS, 1, _MAX_CHOSEN))
     if kind_of(times) == "number":

@@ -59,11 +59,13 @@ class Mixture:
         sizes = np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
         log_odds = np.log(self.shares) - sizes - (residuals**2).sum(axis=2).T / 2
         # A bell curve says little of how often a level occurs, so the counted share replaces it.
-        for column, table in self.discrete.items():
-            if known[column]:
-                own, variances = x[:, column, None], self._covariances[:, column, column]
-                bell = -((own - self.means[:, column]) ** 2 / variances + np.log(variances)) / 2
-                log_odds += np.log(table[1:].T[np.abs(own - table[0]).argmin(axis=1)]) - bell
+        # Over several columns that is averaged, as they may all tell the same.
+        counted = {column: table for column, table in self.discrete.items() if known[column]}
+        for column, table in counted.items():
+            own, variances = x[:, column, None], self._covariances[:, column, column]
+            bell = -((own - self.means[:, column]) ** 2 / variances + np.log(variances)) / 2
+            shares = table[1:].T[np.abs(own - table[0]).argmin(axis=1)]
+            log_odds += (np.log(shares) - bell) / len(counted)
         return np.asarray(softmax(log_odds, 1))
 
     def draw(self, noise: Array, x: Array, known: Array) -> Array:
