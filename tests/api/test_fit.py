@@ -146,6 +146,7 @@ def test_it_prints_nothing_writes_nothing_and_leaves_the_frame_alone(here, capfd
     assert (capfd.readouterr(), list(here.iterdir())) == (("", ""), [])
 
 
+@pytest.mark.slow
 def test_no_global_state_changes(here):
     houses(200).to_csv("houses.csv", index=False)
     script = """

@@ -97,6 +97,7 @@ def test_two_groups_with_gaps_of_their_own_are_two_findings():
     assert sorted(failed(found)) == ["false_negative_rate:sex=B", "false_positive_rate:sex=A"]
 
 
+@pytest.mark.slow
 def test_a_gap_is_told_from_the_harmed_side_and_any_of_its_ids_accepts_it(here):
     table = people(3000)
     table["y"] = (table.pop("chance") < expit(2 * table["x"] - 2 * (table["sex"] == "F"))) * 1

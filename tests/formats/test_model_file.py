@@ -104,6 +104,7 @@ def test_a_model_of_format_1_gives_the_same_predictions(name):
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-6)
 
 
+@pytest.mark.slow
 def test_a_project_of_format_1_runs_with_the_same_split(here):
     shutil.copytree(FORMAT_1, here, dirs_exist_ok=True)
     shutil.copy(ROOT / "checks.py", here)
