@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from support import houses, run
 
+pytestmark = pytest.mark.slow
+
 
 def ran(done):
     return re.findall(r"Running stage '(\w+)'", done.stdout)
@@ -52,7 +54,6 @@ def test_from_a_table_to_predictions_and_a_verdict(repository):
     assert "another revision's" in run(*predict, check=False).stderr
 
 
-@pytest.mark.slow
 def test_the_gate_in_a_fresh_clone(repository, tmp_path_factory, monkeypatch):
     repository.set(train={"model": "baseline"}, bias_check={"sensitive": ["town"]})
     run("dvc", "repro")
