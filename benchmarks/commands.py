@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import statistics
 import subprocess
 import time
@@ -25,6 +26,11 @@ COMMANDS = {
     "predict": "fairfit predict new.csv --output out.csv",
     "predict, 1 row": "fairfit predict one.csv --output out.csv",
     "predict, 500 reasons": "fairfit predict some.csv --output out.csv --reasons",
+    "predict, 500 partial": "fairfit predict part.csv --output out.csv --partial",
+    "predict, 500 similar": "fairfit predict some.csv --output out.csv --similar 3",
+    "explore": "fairfit explore labelled.csv --target y --output explored.html",
+    "monitor": "fairfit monitor labelled.csv --output monitored.html",
+    "export": "fairfit export exported",
     "audit --model": f"fairfit audit labelled.csv --target y --model {MODEL}",
     "upgrade": "fairfit upgrade",
     "dvc exp run, boosting": "dvc exp run -S train.model=boosting",
@@ -44,6 +50,8 @@ def time_python(folder: Path) -> None:
     time_call("load", lambda: fairfit.load(folder / MODEL))
     time_call("predict(frame)", lambda: model.predict(table))
     time_call("predict(1 row)", lambda: model.predict(table.head(1)), 50)
+    time_call("predict(500 partial)", lambda: model.predict(table.iloc[:500, :5], partial=True))
+    time_call("explain(500 rows)", lambda: model.explain(table.head(500)))
     labelled = fairfit.read_table(folder / "labelled.csv")
     time_call("audit(frame)", lambda: fairfit.audit(labelled, "y", model=model))
     training = fairfit.read_table(next((folder / "data/raw").glob("*.csv")))
@@ -82,6 +90,8 @@ def main() -> None:
     folder = parser.parse_args().project
     for name, rows in (("one", 1), ("some", 500)):
         pd.read_csv(folder / "new.csv", nrows=rows).to_csv(folder / f"{name}.csv", index=False)
+    pd.read_csv(folder / "some.csv").iloc[:, :5].to_csv(folder / "part.csv", index=False)
+    shutil.rmtree(folder / "exported", ignore_errors=True)
     for key, value in (("user.name", "Benchmark"), ("user.email", "benchmark@localhost")):
         run(["git", "config", key, value], folder)
     run(["git", "add", "dvc.lock", "metrics"], folder)

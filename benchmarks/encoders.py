@@ -51,11 +51,11 @@ def generated(n_rows: int) -> TrainingData:
 
 def on_columns(data: TrainingData) -> None:
     matrix = data.matrix
-    n_knots = len(Splines.fit(matrix, 1).columns) // COLUMNS
+    n_knots = len(Splines.fit(matrix).columns) // COLUMNS
     splines = preprocessing.SplineTransformer(n_knots, 1, knots="quantile")
     compare(
         f"Splines, {len(data):,} rows",
-        lambda: encode([Splines.fit(matrix, 1)], matrix, np.float32),
+        lambda: encode([Splines.fit(matrix)], matrix, np.float32),
         lambda: splines.fit_transform(matrix.numbers),
     )
     means = preprocessing.TargetEncoder(target_type="continuous", smooth=10)

@@ -64,6 +64,7 @@ CASES = {
     "small": Table("small", "y", True, False, lambda: mixed(2500, 21)),
     "100k": Table("100k", "y", True, False, lambda: mixed(125_000)),
     "1m": Table("1m", "y", True, False, lambda: mixed(1_250_000)),
+    "10m": Table("10m", "y", True, False, lambda: mixed(12_500_000)),
     "flights": Table("flights", "y", True, False, flights),
     "wide": Table("wide", "y", True, False, lambda: mixed(6250, 2000)),
     "classes": Table("classes", "y", False, False, lambda: mixed(25_000, classes=100)),

@@ -46,13 +46,13 @@ def test_only_columns_with_missing_training_values_get_an_indicator():
 def test_splines_rise_between_their_knots_and_are_flat_outside():
     # 401 rows get two pieces, with knots at the quantiles 0.002, 0.5 and 0.998: 2, 500 and 998.
     data = training_data({"x": np.linspace(0, 1000, 401), "same": 5}, range(401))
-    encoder = Splines.fit(data.matrix, piece_height=2)
+    encoder = Splines.fit(data.matrix)
     new = pd.DataFrame({"x": [-1e6, 2, 251, 500, np.nan, 749, 998, 1e6], "same": 5})
     found = encoder.transform(data.vectorizer.transform(new))
     whole, first, second = (found - found[0]).T
     assert encoder.feature_names(data.vectorizer) == ["x"] * 3
-    assert first == pytest.approx([0, 0, 1, 2, 2, 2, 2, 2])
-    assert second == pytest.approx([0, 0, 0, 0, 0, 1, 2, 2])
+    assert first == pytest.approx([0, 0, 0.25, 0.5, 0.5, 0.5, 0.5, 0.5])
+    assert second == pytest.approx([0, 0, 0, 0, 0, 0.25, 0.5, 0.5])
     assert whole / whole[-1] == pytest.approx([0, 0, 0.25, 0.5, 0.5, 0.75, 1, 1])
 
     own = encoder.transform(data.matrix)

@@ -257,3 +257,13 @@ def test_the_network_learns_along_its_path(kind):
     ]
     assert len(losses) == 7
     assert all(later < earlier for earlier, later in pairwise(losses))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_trees_in_blocks_add_up_to_the_whole_booster(kind):
+    problem = problem_of(kind)
+    *_, last = FAMILIES["boosting_path"].fit(problem, {"num_iterations": 75})
+    x = np.tile(problem.x, (10, 1)).astype(np.float32)
+    for start in (0, 7):
+        whole = last.estimator.booster.predict(x, start_iteration=start, raw_score=True)
+        assert_allclose(last.estimator.predict(x, start), whole.reshape(len(x), -1), atol=1e-9)

@@ -16,7 +16,6 @@ from fairfit.config.params import Probe
 from fairfit.errors import UserError, nearest
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.identities import term_pattern
-from fairfit.tables.cells import with_columns
 from fairfit.tables.labels import Spellings
 
 _TEMPLATES = [
@@ -82,19 +81,13 @@ def _swapped_scores(
 ) -> Iterator[tuple[Texts, Array]]:
     """Yield the scores of the same texts with each term in turn: neutral ones, then real ones."""
     neutral = [template.format(term) for term in terms for template in _TEMPLATES]
-    yield "neutral", _text_scores(predictor, predictor.typical(1), column, neutral)
+    yield "neutral", predictor.text_scores(column, neutral)
     pattern, lowered = term_pattern(terms), table[column].fillna("").str.lower().tolist()
     rows = [row for row, text in enumerate(lowered) if pattern.search(text)][:_REAL_ROWS]
     if len(rows) >= len(_TEMPLATES):
         swapped = [term.join(pattern.split(lowered[row])) for term in terms for row in rows]
         inputs = table.iloc[rows][predictor.plan.inputs]
-        yield "real", _text_scores(predictor, inputs, column, swapped)
-
-
-def _text_scores(predictor: Predictor, rows: pd.DataFrame, column: str, texts: list[str]) -> Array:
-    """Return the scores of the texts, in rows that repeat `rows` in every other column."""
-    repeated = rows.iloc[np.arange(len(texts)) % len(rows)].reset_index(drop=True)
-    return predictor.scores(with_columns(repeated, {column: pd.array(texts, "str")}))
+        yield "real", predictor.text_scores(column, swapped, inputs)
 
 
 def _comparable(scores: Array, are_probabilities: bool) -> Array:
@@ -126,7 +119,7 @@ def run_probes(predictor: Predictor, probes: list[Probe]) -> Iterator[Measuremen
     task, texts = predictor.task, predictor.plan.features_of_kind("text")
     if not (texts and task.is_classifier):
         raise UserError("bias_check.probes is for a classifier with a text column.")
-    y_score = _text_scores(predictor, predictor.typical(1), texts[0], [p.text for p in probes])
+    y_score = predictor.text_scores(texts[0], [p.text for p in probes])
     y_pred = task.decide(y_score, predictor.threshold)
     for probe, probabilities, index in zip(probes, y_score, y_pred, strict=True):
         if (expected := Spellings(task.classes).find(probe.expect)) is None:

@@ -140,10 +140,8 @@ def _seen_by_old(old: Version, new: Version) -> Array:
     shared = [name for name in old.table if name in new.table and name != LINKED]
     for version in (old, new):
         plan, split = version.predictor.plan, version.params.split
-        if not set(plan.key) <= set(
-            shared
-        ):  # a part of it would link rows that only happen to be alike
-            continue
+        if not set(plan.key) <= set(shared):
+            continue  # a part of it would link rows that only happen to be alike
         split = split if split.group in shared else updated(split, group=None)
         before, after = (row_groups(each.table[shared], plan, split) for each in (old, new))
         seen |= np.isin(after, before[old.indices.train])

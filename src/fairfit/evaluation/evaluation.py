@@ -21,8 +21,8 @@ from fairfit.evaluation.regression import Coverage, RegressionDetails, coverage,
 from fairfit.evaluation.simple_rules import RuleScore, best_rule
 from fairfit.evaluation.thresholds import AtThreshold, threshold_table
 from fairfit.metrics import METRICS
-from fairfit.metrics.classification import F1, ROC_AUC
-from fairfit.metrics.decisions import aim_of
+from fairfit.metrics.classification import ROC_AUC
+from fairfit.metrics.decisions import possible_judges
 from fairfit.metrics.intervals import (
     Estimate,
     Verdict,
@@ -131,9 +131,10 @@ def evaluate_model(
         rows, of_rows, reference = test, outcomes, scores
     seen = predictor.outcomes(train.iloc[sample_rows(len(train), _TRAINING_SCORE_ROWS)])
     cost = predictor.cost
+    of_decisions = possible_judges(predictor.performance.decision) * task.has_threshold
     return outcomes, Evaluation(
         metric=metric.name,
-        judges=[metric.name, predictor.performance.metric, *_decision_judges(predictor)],
+        judges=[metric.name, predictor.performance.metric, *(each.name for each in of_decisions)],
         n_rows=len(test),
         n_groups=sums.n_groups,
         test={name: widened(METRICS[name], own, pooled.get(name)) for name, own in scores.items()},
@@ -162,11 +163,6 @@ def evaluate_model(
         if isinstance(task, Classification)
         else regression_details(outcomes, params.task.tolerance),
     )
-
-
-def _decision_judges(predictor: Predictor) -> list[str]:
-    aim = aim_of(predictor.performance.decision)
-    return [aim.name, F1.name] if predictor.task.has_threshold else []
 
 
 def _periods(test: pd.DataFrame, split: Split) -> Array | None:

@@ -36,9 +36,8 @@ class ColumnSummary:
     kind: Kind
     missing_share: float
     n_distinct: int
-    quantiles: list[float] = field(
-        default_factory=list
-    )  # minimum, median, maximum; of a text's words
+    # The minimum, median and maximum; for a text, of its number of words.
+    quantiles: list[float] = field(default_factory=list)
     bins: list[Bin] = field(default_factory=list)
 
     @property

@@ -21,7 +21,6 @@ from fairfit.features.terms import fit_all_terms, fit_embeddings, fit_selected_t
 from fairfit.features.training_data import TrainingData
 
 _MAX_ONE_HOT_LEVELS = 60
-_PIECE_HEIGHT = 0.5
 _MIN_LEVEL_ROWS = 3  # for an indicator of its own beside splines
 
 Encoders = Iterator[Encoder | CrossFitted]
@@ -64,7 +63,7 @@ def _one_hot(data: TrainingData, standardise: bool) -> Encoders:
 
 
 def _splines(data: TrainingData) -> Encoders:
-    yield Splines.fit(data.matrix, _PIECE_HEIGHT)
+    yield Splines.fit(data.matrix)
     yield from _indicators(data, _MIN_LEVEL_ROWS, _combinations(data))
 
 

@@ -17,6 +17,7 @@ _MAX_PIECES = 24
 _MAX_SPLINE_COLUMNS = 400
 _MAX_SPLINE_CELLS = 1.5e8
 _OUTER_KNOT = 0.002
+_PIECE_HEIGHT = 0.5
 
 
 def _imputed(numbers: Array, fill: Array) -> Array:
@@ -105,7 +106,7 @@ class Splines(Encoder):
     centre: Array
 
     @classmethod
-    def fit(cls, matrix: FeatureMatrix, piece_height: float) -> Self:
+    def fit(cls, matrix: FeatureMatrix) -> Self:
         n_rows, n_columns = matrix.numbers.shape
         budget = min(_MAX_SPLINE_COLUMNS, _MAX_SPLINE_CELLS / n_rows) / max(n_columns, 1)
         n_pieces = int(np.clip(min(n_rows**0.5 / 10, budget), 1, _MAX_PIECES))
@@ -121,7 +122,7 @@ class Splines(Encoder):
         ones, zeros = np.ones(len(bases)), np.zeros(len(bases))
         unscaled = cls(_medians(matrix.numbers), columns.astype(int), starts, widths, ones, zeros)
         values = unscaled.transform(matrix.take(sample_rows(n_rows, _CENTRING_ROWS)))
-        height = np.where(is_piece, piece_height, 1 / np.maximum(values.std(axis=0), 0.1))
+        height = np.where(is_piece, _PIECE_HEIGHT, 1 / np.maximum(values.std(axis=0), 0.1))
         return replace(unscaled, height=height, centre=values.mean(axis=0))
 
     def transform(self, matrix: FeatureMatrix) -> Array:

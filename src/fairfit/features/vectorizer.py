@@ -5,9 +5,10 @@ the encoders inside each fold.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -94,20 +95,23 @@ class Vectorizer:
 
     def transform(self, table: Columns) -> FeatureMatrix:
         n_rows = len(table[next(iter(self.kinds))])
-        numbers = _stack([each.values for each in self._numeric(table)], n_rows, float)
-        codes = [self._codes(name, table[name]) for name in self.levels]
-        codes += [each.codes(numbers) for each in self.combinations]
+        numbers = _stack(
+            (each.values for each in self._numeric(table)), n_rows, len(self.number_names), float
+        )
+        levels = (self._codes(name, table[name]) for name in self.levels)
+        combined = (each.codes(numbers) for each in self.combinations)
+        codes = _stack(chain(levels, combined), n_rows, len(self.n_codes), np.int32)
         texts = [each.transform(table[name]) for name, each in self.vocabularies.items()]
         counts = sparse.hstack(texts, "csr") if texts else sparse.csr_array((n_rows, 0))
         counts.sum_duplicates()  # or SciPy does it in place later, while fits share the matrix
         exposure = self.exposure.values(table) if self.exposure else None
-        codes_by_row, embeddings = _stack(codes, n_rows, np.int32), None
+        embeddings = None
         if encoder := self.text_model:
             texts = [
                 encoder.transform(table[n], each.masked) for n, each in self.vocabularies.items()
             ]
             embeddings = np.hstack(texts)
-        return FeatureMatrix(numbers, codes_by_row, counts, exposure, embeddings)
+        return FeatureMatrix(numbers, codes, counts, exposure, embeddings)
 
     def _codes(self, name: str, values: pd.Series) -> Array:
         levels = self.levels[name]
@@ -170,8 +174,13 @@ def fit_vectorizer(
     )
 
 
-def _stack(columns: list[Array], n_rows: int, dtype: type) -> Array:
-    return np.array(columns, dtype).reshape(len(columns), n_rows).T
+def _stack(columns: Iterable[Array], n_rows: int, n_columns: int, dtype: type) -> Array:
+    """Return the columns side by side, without holding them twice."""
+    return (
+        np.fromiter(columns, (dtype, n_rows), n_columns).T
+        if n_rows
+        else np.zeros((0, n_columns), dtype)
+    )
 
 
 def _hashes(numbers: Array) -> Array:

@@ -132,7 +132,7 @@ def _member(old: Json) -> Json:
     output = old["output"]
     estimator = _tagged(_renamed(old["estimator"], width="n_features", rows="n_rows"))
     if estimator["type"] == "booster":
-        estimator["output"] = "logits" if output["classes"] else "values"
+        estimator["output"] = "raw" if output["classes"] else "values"
     elif estimator["type"] == "sklearn":
         estimator["is_classifier"] = output["classes"] > 0
     if output["classes"]:

@@ -252,7 +252,7 @@ class StoredNetwork(Stored, of=Network):
 class StoredBooster(Stored, of=Booster):
     type: Literal["booster"] = "booster"
     booster: LightGBMEntry
-    output: Literal["values", "logits", "probabilities"]
+    output: Literal["raw", "values", "probabilities"]
 
 
 class StoredTrees(Stored, of=Trees):

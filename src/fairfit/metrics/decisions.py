@@ -30,3 +30,8 @@ def decision_metrics(old: Decision, new: Decision) -> list[Metric]:
     if costly := next((rule for rule in (new, old) if rule.costs), None):
         return [aim_of(costly)]
     return [aim_of(new)] if new.has_aim or new == old else [aim_of(old), F1]
+
+
+def possible_judges(rule: Decision) -> list[Metric]:
+    """Return all that `decision_metrics` may later ask of a model with this rule."""
+    return [aim_of(rule), F1]

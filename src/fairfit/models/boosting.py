@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -24,9 +25,10 @@ _SKLEARN_PARAMS = {"class_weight", "importance_type"}  # that LightGBM has only 
 _MAX_MULTICLASS_STEP = 4  # uncapped, the first steps for a rare class overshoot and never recover
 _GROWTH_EXPONENT = 0.6  # more rows can use more rounds, though not in proportion
 _MIN_THREADED_ROWS = 50
+_BLOCK_TREES, _MIN_BLOCKED_ROWS = 32, 300
 _MIN_THREADED_FIT_ROWS = 10_000
 
-Output = Literal["values", "logits", "probabilities"]
+Output = Literal["raw", "values", "probabilities"]
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,20 @@ class Booster:
     output: Output  # what is asked of LightGBM
 
     def predict(self, x: Any, start_iteration: int = 0) -> Array:
-        raw = self.booster.predict(
+        predict = partial(
+            self.booster.predict,
             # The cuts were learnt on float32, and a float64 next to one could cross it.
             x.astype(np.float32, copy=False),
-            start_iteration=start_iteration,
-            raw_score=self.output == "logits",
+            raw_score=self.output == "raw",
             num_threads=1 if x.shape[0] < _MIN_THREADED_ROWS else n_threads(),
         )
+        if self.output == "raw" and x.shape[0] >= _MIN_BLOCKED_ROWS:
+            # A few trees at a time stay in the processor's cache, which halves the time.
+            size = -(-max(_BLOCK_TREES, x.shape[1]) // self.booster.num_model_per_iteration())
+            starts = range(start_iteration, self.booster.current_iteration(), size)
+            raw: Any = sum(predict(start_iteration=each, num_iteration=size) for each in starts)
+        else:
+            raw = predict(start_iteration=start_iteration)
         columns: Array = np.reshape(raw, (len(raw), -1))
         if self.output != "probabilities":
             return columns
@@ -77,10 +86,10 @@ class Boosting(Family):
             yield Step(estimator, output)
 
     def _output(self, task: Task) -> Output:
-        if not task.is_classifier:
-            return "logits" if self.has_log_link and task.tweedie_power else "values"
-        # Logits add up along a path. Under params such as `rf`, raw scores are not logits.
-        return "logits" if self.early_stopping else "probabilities"
+        if self.early_stopping:  # raw scores add up along a path
+            return "raw"
+        # Under params such as `rf`, raw scores are neither values nor logits.
+        return "probabilities" if task.is_classifier else "values"
 
     def _settings(self, problem: Problem, params: Hyperparameters) -> dict[str, Any]:
         settings = _DEFAULTS | problem.task.boosting_params() | {"seed": problem.seed}

@@ -56,6 +56,7 @@ class Family(ABC):
     may_hold_rows: bool = False
     has_log_link: bool = False  # for counts and costs, it gives the log of the mean
     can_be_monotone: bool = False
+    max_rows: int | None = None  # of more, it learns from a sample
 
     @abstractmethod
     def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:

@@ -26,6 +26,7 @@ _LAST_RATE = 0.05  # of the first
 _SHARD_ROWS = 256
 _MAX_STEPS = 6000  # beyond which batches grow, and their shards run side by side
 _SIZING_ROWS = 2000
+_MAX_ROWS = 1_500_000  # its inputs are dense, and take about a kilobyte a row
 
 
 class Parameters:
@@ -135,4 +136,6 @@ def _epochs(problem: Problem, y: Array, params: Hyperparameters) -> Iterator[Par
             yield current
 
 
-NEURAL_NETWORK = NeuralNetwork("neural_network", "neural", early_stopping=True, keeps_sign=True)
+NEURAL_NETWORK = NeuralNetwork(
+    "neural_network", "neural", early_stopping=True, keeps_sign=True, max_rows=_MAX_ROWS
+)

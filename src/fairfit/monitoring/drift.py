@@ -44,8 +44,10 @@ def drifts(predictor: Predictor, table: pd.DataFrame, groups: Array) -> list[Dri
     found, codes = [], pd.factorize(groups)[0]
     for name in predictor.ranked_inputs:
         profile, values = predictor.profiles[name], table[name]
-        effect = _design_effect(profile.bins(values), codes)
-        distance = profile.drift(profile.histogram(values), _MIN_DRIFT, effect)
+        bins = profile.bins(values)
+        histogram = np.bincount(bins, minlength=len(profile.shares))
+        effect = _design_effect(bins, codes)
+        distance = profile.drift(histogram, _MIN_DRIFT, effect)
         importance = float(ratio(rises.get(name, 0), sum(rises.values())))
         novel, what = profile.unseen_rows(values), "new levels"
         if span := profile.span:
@@ -56,15 +58,17 @@ def drifts(predictor: Predictor, table: pd.DataFrame, groups: Array) -> list[Dri
             found.append(Drift(name, max(share, distance), importance, what, "", 0, share))
         elif distance:
             found.append(Drift(name, distance, importance, *_main_change(profile, values)))
-        elif surge := _surge(profile, values, effect):
+        elif surge := _surge(profile, values, bins, effect):
             found.append(Drift(name, surge[2] - surge[1], importance, "rare level", *surge))
     return found
 
 
-def _surge(profile: Profile, values: pd.Series, effect: float) -> tuple[str, float, float] | None:
+def _surge(
+    profile: Profile, values: pd.Series, bins: Array, effect: float
+) -> tuple[str, float, float] | None:
     """Return a level that was too rare to have a bin and is now common, with both shares."""
     n_top = len(profile.top_levels)
-    if not n_top or not len(counts := values[profile.bins(values) == n_top].value_counts()):
+    if not n_top or not len(counts := values[bins == n_top].value_counts()):
         return None
     most, share = profile.shares[n_top - 1], counts.iloc[0] / len(values)
     is_plain = share > most + _MIN_DRIFT and counts.iloc[0] / effect >= 2 * _MIN_UNSEEN

@@ -48,9 +48,8 @@ class Neighbours:
         old, new = as_floats(past), as_floats(values)
         is_blank = np.isnan(old)
         low, middle, high = np.nanquantile(old, [0.05, 0.5, 0.95])
-        unit = (
-            (high - low) / 3.3 or np.nanstd(old) or 1
-        )  # a standard deviation that no outlier sets
+        # A standard deviation that no outlier sets.
+        unit = (high - low) / 3.3 or np.nanstd(old) or 1
         old, new = (((each - middle) / unit).astype(np.float32) for each in (old, new))
         squares = (new[:, None] - old) ** 2
         either = np.isnan(squares)

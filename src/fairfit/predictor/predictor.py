@@ -190,6 +190,14 @@ class Predictor:
         """Return `y_score` for a table whose inputs are already typed."""
         return self._scores(with_derived(table, self.plan.derive))
 
+    def text_scores(
+        self, column: str, texts: Sequence[str | None], rows: pd.DataFrame | None = None
+    ) -> Array:
+        """Return the scores of the texts, beside `rows` in turn or else typical values."""
+        rows = self.typical(1) if rows is None else rows
+        repeated = rows.iloc[np.arange(len(texts)) % len(rows)].reset_index(drop=True)
+        return self.scores(with_columns(repeated, {column: pd.array(texts, "str")}))
+
     def _scores(self, table: Columns) -> Array:
         y_score = self.ensemble.scores(table, self.task)
         return self.adjustment.apply(y_score, table, self.task) if self.adjustment else y_score
@@ -241,12 +249,9 @@ def build_predictor(
     predictor = Predictor(plan, ensemble, threshold, intervals, profiles, pairs, performance)
 
     def stand_ins(texts: pd.Series) -> tuple[Marginal, Array]:
-        def score(own: list[str]) -> Array:
-            rows = predictor.typical(1).iloc[np.zeros(len(own), int)]
-            return predictor.scores(with_columns(rows, {texts.name: pd.array(own, "str")}))
-
         vocabulary = ensemble.vectorizer.vocabularies.get(texts.name)
-        return fit_stand_ins(texts, set(vocabulary.word_ngrams if vocabulary else ()), score)
+        words = set(vocabulary.word_ngrams if vocabulary else ())
+        return fit_stand_ins(texts, words, lambda own: predictor.text_scores(texts.name, own))
 
     kinds = {name: each.kind for name, each in profiles.items()}
     targets = plan.task.target_columns(plan.y(table))

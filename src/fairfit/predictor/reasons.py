@@ -9,7 +9,6 @@ from fairfit.arrays import Array
 from fairfit.features.text import tokens
 from fairfit.predictor.predictor import Predictor
 from fairfit.predictor.shapley import contributions
-from fairfit.tables.cells import with_columns
 
 _SHOWN = 3
 _MAX_WORDS = 300  # that are tried one by one
@@ -74,8 +73,7 @@ def _effects_of_removing(
     """
     task, words = predictor.task, tokens(row[name].iloc[0])
     texts = [" ".join(word for word in words if word not in each) for each in [set(), *removals]]
-    repeated = row.iloc[np.zeros(len(texts) + 1, int)].reset_index(drop=True)
-    y_score = predictor.scores(with_columns(repeated, {name: pd.array([None, *texts], "str")}))
+    y_score = predictor.text_scores(name, [None, *texts], row)
     y_pred = task.decide(y_score[1:2], predictor.threshold).repeat(len(y_score))
     scores = task.explained_score(y_score, y_pred)
     scale, slope = scores, 1.0

@@ -24,14 +24,10 @@ def committed_regressions(commit: str) -> Iterator[tuple[str, float, float]]:
     old, new = json.loads(_text(commit, _SCORES)), load_json(_SCORES)
     schemas = parse_schema(_text(commit, "schema.yaml")), load_schema("schema.yaml")
     is_rescaled = after.task.target in rescaled(*(each.columns for each in schemas))
-    if is_rescaled or (before.task.target, before.task.type) != (
-        after.task.target,
-        after.task.type,
-    ):
+    if is_rescaled or len({(each.task.target, each.task.type) for each in (before, after)}) > 1:
         raise AnotherTaskError("The target has changed.")
-    if not (
-        judges := [n for n in _judges(before, after, new) if n in old["test"].keys() & new["test"]]
-    ):
+    judges = [n for n in _judges(before, after, new) if n in old["test"].keys() & new["test"]]
+    if not judges:
         raise UserError("The committed metrics have no score in common to compare.")
     # Scores of the same rows share their luck. The baseline tells whether the rows are the same.
     widening = 1 if old["baseline"] == new["baseline"] else math.sqrt(2)

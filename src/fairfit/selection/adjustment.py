@@ -120,7 +120,7 @@ def fit_group_models(data: TrainingData, groups: list[Array]) -> tuple[Adjustmen
     labelled = replace(data, matrix=data.matrix.with_number(label), task=Binary(["no", "yes"]))
     labelled.matrix.numbers[:, list(data.monotone)] = 0  # so that the shift cannot follow them
     jobs = [(group, fold.train) for group in groups for fold in folds]
-    with Workers(labelled, quiet=True) as workers:
+    with Workers(labelled, automatic=True) as workers:
         fitted = iter(workers.run(_fit_group_model, jobs))
         models = [[next(fitted) for _ in folds] for _ in groups]
         next(fitted, None)  # lets the workers finish

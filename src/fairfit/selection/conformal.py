@@ -94,7 +94,7 @@ def _cross_fit_error_models(data: TrainingData) -> tuple[list[Member], Array]:
     Calibrated on their own training rows, they would give intervals that are too narrow.
     """
     folds = hashed_folds(data.groups, _FOLDS, data.seed + 2)
-    with Workers(data, quiet=True) as workers:
+    with Workers(data, automatic=True) as workers:
         models = list(workers.run(_fit_error_model, [(fold.train,) for fold in folds]))
     expected = np.zeros(len(data))
     for fold, model in zip(folds, models, strict=True):

@@ -60,11 +60,14 @@ def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe
 
 
 def _path(
-    data: TrainingData, y_minimum: float, candidate: Candidate, validation: FeatureMatrix
+    data: TrainingData, rows: Array, candidate: Candidate, validation: FeatureMatrix
 ) -> Iterator[tuple[Member, Array]]:
     """Yield each member along the family's path, with its output for the validation rows."""
+    family, y_minimum = family_of(candidate.family), data.y.min()
+    rows = rows[sample_rows(len(rows), family.max_rows or len(rows))]
+    data = data.take(rows) if len(rows) < len(data) else data
     data = data.per_exposure().by_recency(candidate.half_life)
-    family = family_of(candidate.family) if np.ptp(data.y) else BASELINE
+    family = family if np.ptp(data.y) else BASELINE
     link = data.task.log_link(data.y) if family.has_log_link else None
     link = link or data.task.link(data.y, y_minimum, candidate.log_target, family.keeps_sign)
     data = replace(data, y=link.forward(data.y))
@@ -106,7 +109,7 @@ def fit_fold(
     stopping, total_weight = metric.surrogate or metric, validation.sample_weight.sum()
     outputs: list[Array] = []
     losses: list[float] = []
-    path = _path(data.take(fold.train), data.y.min(), candidate, validation.matrix)
+    path = _path(data, fold.train, candidate, validation.matrix)
     for member, output in path:  # noqa: B007  (the last member is used below)
         outcomes = task.outcomes(validation.y, task.activate(output), validation.sample_weight)
         outputs.append(output)
@@ -129,7 +132,7 @@ def fit_fold(
 
 def fit_member(data: TrainingData, candidate: Candidate) -> Member:
     """Return the member at the candidate's step, fitted on all of the rows."""
-    path = _path(data, data.y.min(), candidate, data.matrix.take(slice(1)))
+    path = _path(data, np.arange(len(data)), candidate, data.matrix.take(slice(1)))
     *_, (member, _) = islice(path, candidate.step + 1)
     return member
 
@@ -147,5 +150,5 @@ def refit(recipe: Recipe, table: pd.DataFrame, plan: Plan, groups: Array) -> Ens
         plain = [replace(each, log_target=False, scale=1) for each in recipe.candidates]
         recipe = replace(recipe, candidates=plain)
     data = training_data(table, plan, groups, recipe)
-    with Workers(data, quiet=recipe.automatic) as workers:
+    with Workers(data, automatic=recipe.automatic) as workers:
         return fit_recipe(data, recipe, workers)

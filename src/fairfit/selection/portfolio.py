@@ -15,6 +15,7 @@ from fairfit.models.neural import NEURAL_NETWORK
 from fairfit.models.trees import BLENDED_FOREST
 
 LARGE = 100_000  # rows from which one validation fold judges as well as five
+_BUDGETED_ROWS = 3_000_000  # more get as many rounds, and so take longer
 _SMALL = 1200
 _TINY = 500
 _WIDE = 200  # columns
@@ -115,7 +116,12 @@ def quick_portfolio(data: TrainingData) -> list[Candidate]:
 def _boosting(shape: str, size: _Size, changes: Mapping[str, Any] | None = None) -> Candidate:
     encoding, rate, usual = _SHAPES[shape]
     params = {**usual, **(changes or {})}
-    work = size.rows * (size.columns + 20) * size.outputs * (5 if size.rows < LARGE else 0.3)
+    work = (
+        min(size.rows, _BUDGETED_ROWS)
+        * (size.columns + 20)
+        * size.outputs
+        * (5 if size.rows < LARGE else 0.3)
+    )
     budget, most_rounds = (6e10, 6000) if size.thorough else (1.2e10, 2000)
     rounds = int(np.clip(budget / work, 100, most_rounds))
     # Few rounds must take longer steps to arrive.

@@ -75,7 +75,7 @@ def select_model(
         blend=recipe.automatic,
         calibrate=recipe.automatic or gives_margins,
     )
-    with Workers(data, quiet=recipe.automatic) as workers:
+    with Workers(data, automatic=recipe.automatic) as workers:
         validator = CrossValidator(folds, workers, progress)
         if recipe.automatic:
             candidates = portfolio(data, settings.effort, metric)
@@ -107,7 +107,7 @@ def quick_model(
     folds = make_folds(table, groups, plan, shuffled, _QUICK_FOLDS, settings.seed)[:1]
     y_true, weights = ([each[folds[0].test]] for each in (data.y, weight))
     cv = CVResults(plan.task, y_true, weights, plan.task.default_metric, decision, True, True)
-    with Workers(data, quiet=True) as workers:
+    with Workers(data, automatic=True) as workers:
         cv = CrossValidator(folds, workers, lambda _: None).add(cv, quick_portfolio(data))
         blend = fit_blend(cv, cv.folds)
         return fit_recipe(data, _with_blend(recipe, blend, folds), workers), blend.threshold

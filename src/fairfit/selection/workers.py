@@ -3,7 +3,7 @@
 import os
 import pickle
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -17,15 +17,18 @@ from fairfit.threads import n_threads, sharing
 
 SCHEDULER = "FAIRFIT_SCHEDULER"
 _CONNECT_SECONDS = 5
+# Fits side by side each hold a copy of the rows, so large ones take turns on few cores.
+_LARGE_ROWS, _LARGE_FIT_CORES = 500_000, 8
 T = TypeVar("T")
 
 
 class Workers:
     """Runs `function(shared, *job)` for many jobs. A cluster is sent `shared` once."""
 
-    def __init__(self, shared: Any, quiet: bool) -> None:
-        """`quiet` is for fits that stop early on purpose, and so warn that they did."""
-        self._shared, self._quiet = shared, quiet
+    def __init__(self, shared: Sized, automatic: bool) -> None:
+        """`automatic` fits can each use several threads, and stop early without a warning."""
+        self._shared, self._automatic = shared, automatic
+        self._cores_per_fit = _LARGE_FIT_CORES if automatic and len(shared) >= _LARGE_ROWS else 1
         self._client: Any = None
         self._stack = ExitStack()
 
@@ -38,7 +41,9 @@ class Workers:
                     pickle.loads, pickle.dumps(self._shared), pure=False
                 )
         self._stack.enter_context(_one_blas_thread())
-        self._stack.enter_context(warnings.catch_warnings(action="ignore" if self._quiet else None))
+        self._stack.enter_context(
+            warnings.catch_warnings(action="ignore" if self._automatic else None)
+        )
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -47,9 +52,9 @@ class Workers:
     def run(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> Iterator[T]:
         """Yield the results in the jobs' order, each as soon as it is there."""
         if self._client is None:
-            cores = n_threads()
-            pool = joblib.Parallel(cores, backend="threading", return_as="generator", batch_size=1)
-            run, share = joblib.delayed(_run_job), max(cores // max(len(jobs), 1), 1)
+            at_once = max(min(n_threads() // self._cores_per_fit, len(jobs)), 1)
+            pool = joblib.Parallel(at_once, "threading", return_as="generator", batch_size=1)
+            run, share = joblib.delayed(_run_job), n_threads() // at_once
             yield from pool(run(function, self._shared, job, share) for job in jobs)
             return
         from concurrent.futures import CancelledError

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from fairfit.config.params import Params, load_params
 from fairfit.files import load_json, load_result, save_json, save_text
@@ -40,4 +41,6 @@ def stage() -> Iterator[Params]:
 
 
 def load_table(path: str | Path) -> pd.DataFrame:
-    return pd.read_parquet(path)
+    table = pd.read_parquet(path)
+    pa.default_memory_pool().release_unused()  # which is as much again
+    return table

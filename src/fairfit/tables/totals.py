@@ -58,11 +58,11 @@ def find_totals(cells: Cells, table: pd.DataFrame, columns: Mapping[str, Column]
     numeric = [name for name in table if columns[name].kind == "number"][-_SUMMED_COLUMNS:]
     if not numeric or len(table) < _MIN_ROWS:
         return found
-    numbers = np.array([as_floats(table[name]) for name in numeric]).T
+    numbers = np.nan_to_num(np.array([as_floats(table[name]) for name in numeric]).T, copy=False)
     labels, (codes, _) = cells.frame[label_columns(cells.frame, columns)], cells.files()
     starts = [0, *np.flatnonzero(np.diff(codes)) + 1]
     for rows in map(slice, starts, [*starts[1:], len(table)]):
-        found[rows] = _totals_in_file(np.nan_to_num(numbers[rows]), labels.iloc[rows])
+        found[rows] = _totals_in_file(numbers[rows], labels.iloc[rows])
     return found
 
 
@@ -120,11 +120,12 @@ def _proved(numbers: Array, rows: Array, totals: Array, is_labelled: bool) -> Ar
     proved = np.zeros(len(rows), bool)
     if not len(rows):
         return proved
-    parts = np.where(totals[:, None], 0, numbers)
-    parts[rows] = 0
+    is_part = ~totals
+    is_part[rows] = False
     # The sum and the count of the values between each two of the rows, and beyond the ends.
     bounds, values = np.append(0, rows), numbers[rows]
-    runs = np.stack([np.add.reduceat(each, bounds) for each in (parts, (parts != 0).astype(int))])
+    parts = (np.where(is_part, column, 0) for column in numbers.T)
+    runs = np.stack([np.add.reduceat([each, each != 0], bounds, axis=1) for each in parts], axis=2)
     upto = np.cumsum(runs, axis=1)
     while len(left := np.flatnonzero(~proved)):
         marks = np.concatenate([np.zeros_like(upto[:, :1]), upto[:, left], upto[:, -1:]], axis=1)
