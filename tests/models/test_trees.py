@@ -1,7 +1,9 @@
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestRegressor
 
-from fairfit.models.trees import Trees
+from fairfit.models.family import Problem
+from fairfit.models.trees import BLENDED_FOREST, Trees
+from fairfit.tasks.regression import Regression
 
 
 def test_the_arrays_predict_as_scikit_learn_does():
@@ -14,3 +16,14 @@ def test_the_arrays_predict_as_scikit_learn_does():
     np.testing.assert_allclose(
         np.exp(Trees.from_sklearn(extra).predict(new)), extra.predict_proba(new), atol=1e-12
     )
+
+
+def test_the_blended_forest_cannot_be_drawn_again_without_the_targets():
+    x = np.random.default_rng(0).normal(size=(200, 3))
+
+    def rows_of_leaves(y):
+        problem = Problem(x, y, np.ones(len(y)), Regression(), [], x, seed=0, growth=1)
+        [step] = BLENDED_FOREST.fit(problem, {"n_estimators": 5, "bootstrap": True})
+        return step.estimator.n_rows[step.estimator.roots].tolist()
+
+    assert rows_of_leaves(x[:, 0]) == rows_of_leaves(x[:, 0]) != rows_of_leaves(x[:, 1])

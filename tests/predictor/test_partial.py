@@ -107,7 +107,7 @@ def test_a_date_in_another_century_is_flagged():
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(600) * 7 % 900, "D")
     model = fairfit.fit(houses(600).assign(sold=days), "price", train={"model": "linear"}).model
     new = houses(600).head(3).assign(sold=["1921-05-01", "2024-05-01", "2121-05-01"])
-    assert model.predict(new)["warning"].str.contains("years away").tolist() == [True, False, True]
+    assert model.predict(new)["warning"].str.contains("far from").tolist() == [True, False, True]
 
 
 def test_an_interval_keeps_the_bound_where_rows_pile_up():

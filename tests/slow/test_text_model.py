@@ -45,6 +45,16 @@ def test_it_knows_words_that_training_lacked_and_is_pinned_in_an_export(files, h
 
     model.save("m.fairfit")
     new.to_csv("new.csv", index=False)
+    run(
+        "fairfit",
+        "predict",
+        "../new.csv",
+        "--output",
+        "../o.csv",
+        "--model",
+        "../m.fairfit",
+        cwd="encoder",
+    )
     run("fairfit", "export", "out", "--model", "m.fairfit")
     assert "onnxruntime==" in (here / "out/requirements.txt").read_text()
     with (here / "encoder/tokenizer.json").open("a") as file:

@@ -19,6 +19,7 @@ from fairfit.features.encoder import Encoder, encode
 from fairfit.features.numeric import MissingIndicator, Scaler, Splines
 from fairfit.features.terms import fit_all_terms, fit_embeddings, fit_selected_terms
 from fairfit.features.training_data import TrainingData
+from fairfit.features.trends import clock_of
 
 _MAX_ONE_HOT_LEVELS = 60
 _MIN_LEVEL_ROWS = 3  # for an indicator of its own beside splines
@@ -67,6 +68,15 @@ def _splines(data: TrainingData) -> Encoders:
     yield from _indicators(data, _MIN_LEVEL_ROWS, _combinations(data))
 
 
+def _splines_and_lines(data: TrainingData) -> Encoders:
+    """Lines follow numbers that grow past their known range. Time's own slope is the trend's."""
+    lines = Scaler.fit(data.matrix, standardise=True)
+    if (clock := clock_of(data)) is not None:
+        lines.scale[clock] = np.inf
+    yield lines
+    yield from _splines(data)
+
+
 def _for_boosting(data: TrainingData, max_native_levels: int, combinations: bool) -> Encoders:
     target_encoded = _with_more_levels(data, max_native_levels)
     combined = _combinations(data) if combinations else []
@@ -98,6 +108,7 @@ ENCODINGS = {
     ),
     "target": Encoding(partial(_for_boosting, max_native_levels=2, combinations=True)),
     "additive": Encoding(_splines, fit_all_terms),
+    "lines": Encoding(_splines_and_lines),
     "embedded": Encoding(_splines, fit_embeddings),
     "imputed": Encoding(_imputed),
     "neural": Encoding(_splines),

@@ -27,8 +27,8 @@ _offered: set[Path] = set()
 
 
 def offer_folder(folder: Path) -> None:
-    """Let encoders look for their files there. They take only those with the right hashes."""
-    _offered.add(folder.absolute())
+    """Let encoders look around a model's folder. They take only files with the right hashes."""
+    _offered.add(folder.resolve())
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,9 @@ class SentenceEncoder:
         )
 
     def _folders(self) -> Iterator[Path]:
-        yield from sorted(_offered)
+        for folder in sorted(_offered):
+            yield folder / BESIDE_MODEL
+            yield from (each / self.source for each in (folder, *folder.parents))
         yield _download(self.source, self.revision) if self.revision else Path(self.source)
 
     def transform(self, texts: pd.Series, masked: list[str]) -> Array:

@@ -3,12 +3,16 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, ratio
 from fairfit.features.matrix import FeatureMatrix
 from fairfit.features.vectorizer import Vectorizer
 from fairfit.tasks.task import Task
+
+_LATEST_SHARE, _MIN_LATEST_ROWS = 0.1, 40
+_WILD_ROWS = 3  # at each end. More are a new level, or a long tail.
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class TrainingData:
     vectorizer: Vectorizer
     seed: int
     monotone: dict[int, int] = field(default_factory=dict)  # directions, by numeric column
-    times: Array | None = None  # where the split is by time
+    times: Array | None = None  # where `auto` has a split by time
 
     def __len__(self) -> int:
         return len(self.y)
@@ -37,11 +41,22 @@ class TrainingData:
         )
 
     def per_exposure(self) -> Self:
+        return self if self.matrix.exposure is None else self.over(self.matrix.exposure)
+
+    def over(self, exposure: Array) -> Self:
         """Return the rates, weighted by exposure, which is the same fit as with an offset."""
-        if (exposure := self.matrix.exposure) is None:
-            return self
         weight = self.sample_weight * exposure
         return replace(self, y=self.y / exposure, sample_weight=weight / weight.mean())
+
+    def with_latest_clipped(self) -> Self:
+        """The latest rows set the level of all that follow, so a few wild ones are pulled in."""
+        if self.times is None or self.task.is_classifier or len(self) < _MIN_LATEST_ROWS:
+            return self
+        n_latest = max(int(_LATEST_SHARE * len(self)), _MIN_LATEST_ROWS)
+        is_latest = self.times >= np.sort(self.times)[-n_latest]
+        low, high = np.sort(self.y[is_latest])[[_WILD_ROWS, -1 - _WILD_ROWS]]
+        clipped = self.y.clip(2 * low - high, 2 * high - low)
+        return replace(self, y=np.where(is_latest & (low < high), clipped, self.y))
 
     def by_recency(self, half_life: float | None) -> Self:
         """Return the rows with a weight that halves over each such share of them, back in time."""

@@ -110,6 +110,7 @@ def _candidate(old: Json) -> Json:
         "family": _FAMILIES.get(old["learner"], old["learner"]),
         "encoding": _ENCODINGS.get(old["encoding"], old["encoding"]),
         "half_life": None,
+        "detrend": False,
         "params": _renamed(old["params"], **renamed_params),
     }
 
@@ -143,7 +144,8 @@ def _member(old: Json) -> Json:
         ) | {"type": "classes"}
     else:
         link = _only(output, "log_offset", "log_ceiling", "floor") | {"type": "regression"}
-    return {"encoders": list(map(_encoder, old["blocks"])), "estimator": estimator, "link": link}
+    encoders = list(map(_encoder, old["blocks"]))
+    return {"encoders": encoders, "estimator": estimator, "link": link, "trend": None}
 
 
 def _encoder(old: Json) -> Json:

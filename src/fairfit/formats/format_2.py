@@ -10,6 +10,7 @@ from fairfit.features import categorical, numeric
 from fairfit.features.sentences import SentenceEncoder
 from fairfit.features.terms import Embeddings, TermEncoder
 from fairfit.features.text import Vocabulary
+from fairfit.features.trends import Trend
 from fairfit.features.vectorizer import Combination, Exposure, Vectorizer
 from fairfit.formats.entries import LightGBMEntry, NpyEntry, SkopsEntry
 from fairfit.formats.stored import Stored
@@ -291,7 +292,15 @@ class StoredClassLink(Stored, of=ClassLink):
     absent_log_probability: float
 
 
+class StoredTrend(Stored, of=Trend):
+    column: int
+    slope: float
+    first: float
+    last: float
+
+
 class StoredMember(Stored, of=Member):
+    trend: StoredTrend | None
     encoders: list[StoredEncoder]
     estimator: Annotated[
         StoredNetwork | StoredBooster | StoredTrees | StoredSklearn, Field(discriminator="type")
@@ -311,6 +320,7 @@ class StoredCandidate(Stored, of=Candidate):
     params: dict[str, Any]
     log_target: bool
     half_life: float | None
+    detrend: bool
     step: int
     growth: float
     scale: float

@@ -13,7 +13,7 @@ from fairfit import __version__
 from fairfit.archives import unzipped, zipped
 from fairfit.arrays import Array
 from fairfit.errors import UserError
-from fairfit.features.sentences import BESIDE_MODEL, offer_folder
+from fairfit.features.sentences import offer_folder
 from fairfit.files import save_bytes
 from fairfit.formats import format_1
 from fairfit.formats.entries import Entries
@@ -62,7 +62,7 @@ def load_predictor(path: str | Path, trust: Iterable[str] = ()) -> Predictor:
         raise UserError(
             f"There is no model at {path}. Make it with dvc repro, or name one with --model."
         )
-    offer_folder(Path(path).with_name(BESIDE_MODEL))
+    offer_folder(Path(path).parent)
     data, saved = Path(path).read_bytes(), {}
     try:
         contents = unzipped(data)

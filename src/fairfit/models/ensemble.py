@@ -27,6 +27,7 @@ class Candidate:
     log_target: bool = False
     searched: list[str] = field(default_factory=list)  # the params that come from a grid
     half_life: float | None = None  # of a row's weight, as a share of the rows in order of time
+    detrend: bool = False
     # What cross-validation then chooses:
     step: int = 0  # along the family's path
     growth: float = 1  # all training rows, over a fold's
@@ -51,7 +52,7 @@ class Recipe:
     candidates: list[Candidate] = field(default_factory=list)
     temperature: float = 1
     monotone: dict[str, int] = field(default_factory=dict)  # each such column's direction
-    time: str | None = None  # the column, where the split is by time
+    time: str | None = None  # the column, where `auto` has a split by time
     text_model: SentenceEncoder | None = None
 
     @property

@@ -1,6 +1,8 @@
 """Decision trees and forests, kept as plain arrays: scikit-learn's saved trees do not open in its
 next version."""
 
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,6 +12,7 @@ from fairfit.arrays import Array
 from fairfit.features.vectorizer import Vectorizer
 from fairfit.metrics.classification import PROBABILITY_FLOOR
 from fairfit.models.explanations import Explanation, TreeNode, TreeSplit
+from fairfit.models.family import Hyperparameters, Problem, Step
 from fairfit.models.member import Member
 from fairfit.models.scikit_learn import SklearnFamily
 from fairfit.tasks.task import Task
@@ -95,9 +98,14 @@ class Forest(SklearnFamily):
 
 
 class BlendedForest(Forest):
-    """No class is impossible to it, or one surprise would cost it its place in a blend."""
+    def fit(self, problem: Problem, params: Hyperparameters) -> Iterator[Step]:
+        """Who knew the rows of each tree could solve its leaves for the targets, so the seed of
+        the bootstrap is one that the model file lacks."""
+        secret = zlib.crc32(problem.y.astype(np.float32).tobytes(), problem.seed)
+        return super().fit(replace(problem, seed=secret), params)
 
     def export(self, fitted: Any, task: Task) -> Trees:
+        """No class is impossible to it, or one surprise would cost it its place in a blend."""
         trees = Trees.from_sklearn(fitted)
         if not task.is_classifier:
             return trees

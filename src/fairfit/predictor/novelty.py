@@ -96,7 +96,7 @@ def odd_rows(
 
 
 def novelties(
-    table: Columns, profiles: Mapping[str, Profile], pairs: CorrelatedPairs
+    table: Columns, profiles: Mapping[str, Profile], pairs: CorrelatedPairs, clock: str | None
 ) -> Iterator[RowWarning]:
     spans = {name: each.span for name, each in profiles.items() if each.span}
     numbers, outside = {name: as_floats(table[name]) for name in spans}, set()
@@ -108,7 +108,7 @@ def novelties(
     for name, profile in profiles.items():
         for row in profile.unseen_rows(table[name]):
             yield UnseenLevel(row, name, table[name].iloc[row])
-        for row, day in profile.far_days(table[name]):
+        for row, day in profile.far_days(table[name], name == clock):
             yield FarDate(row, name, day)
     for row, names in pairs.outliers(numbers):
         if row not in outside:

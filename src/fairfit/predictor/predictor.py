@@ -154,7 +154,8 @@ class Predictor:
         columns |= zip(("lower", "upper"), map(without_noise, bounds), strict=False)
         given = {name: each for name, each in parsing.items() if name not in absent}
         odd = odd_rows(cells, inputs[list(given)], given, self.ensemble.vectorizer.levels)
-        warnings = [*odd, *bad_cells, *novelties(table, self.profiles, self.pairs)]
+        novel = novelties(table, self.profiles, self.pairs, self.ensemble.recipe.time)
+        warnings = [*odd, *bad_cells, *novel]
         warnings += unknown_inputs(unknown, plan.inputs, self.ranked_inputs, bool(self.joint))
         if self.intervals and self.intervals.floor is not None:
             below = np.flatnonzero(y_score < self.intervals.floor).tolist()

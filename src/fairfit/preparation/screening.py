@@ -48,9 +48,10 @@ def find_exclusions(
     recorded = {each.column: each.of for each in params.clean.excluded}
     found |= {n: Exclusion("identifier") for n in remaining() if recorded.get(n, "") is None}
 
-    leaks = find_leaks(sample, remaining(), y, task)
+    screened = {name: kind for name, kind in remaining().items() if name != clock}
+    leaks = find_leaks(sample, screened, y, task)
     if exposure := params.task.exposure:  # a rate is the target over it
-        leaks = find_leaks(sample, remaining(), y / as_floats(sample[exposure]), task) | leaks
+        leaks = find_leaks(sample, screened, y / as_floats(sample[exposure]), task) | leaks
     lapsed = [n for n in remaining() if n not in leaks and recorded.get(n) == params.task.target]
     found |= (leaks := leaks | dict.fromkeys(lapsed, Exclusion("recorded_leak")))
     for name in remaining():

@@ -76,7 +76,7 @@ def _describe_warning(warning: RowWarning) -> str:
             known = f"{cell(span.minimum)} to {cell(span.maximum)}"
             return f"{column} is {cell(value)}, outside the known range ({known})"
         case FarDate(_, column, day):
-            return f"{column} is {as_day(day)}, years away from the known dates"
+            return f"{column} is {as_day(day)}, far from the known dates"
         case UnseenLevel(_, column, level):
             return f"{column} is {level!r}, which the model has never seen"
         case UnusualPair(_, _, values):

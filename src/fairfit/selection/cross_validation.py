@@ -34,13 +34,22 @@ class CrossValidator:
         next(results, None)  # lets the workers finish
         return cv
 
-    def add_portfolio(self, cv: CVResults, portfolio: list[Candidate], transform: str) -> CVResults:
-        """Where a log target may help, the first candidate tries both ways and the rest follow."""
-        log_target, y = transform == "log", np.concatenate(cv.y_true)
+    def add_portfolio(
+        self, cv: CVResults, portfolio: list[Candidate], transform: str, has_clock: bool
+    ) -> CVResults:
+        """The first candidate tries a log target and a trend where they may help, and the rest
+        follow its best way."""
+        y = np.concatenate(cv.y_true)
+        first, *others = portfolio
+        ways = [replace(first, log_target=transform == "log")]
         if transform == "auto" and cv.task.allows_log(y) and y.mean() > _SKEWED * np.median(y):
-            first, *portfolio = portfolio
-            logged = replace(first, name=f"{first.name}, log target", log_target=True)
-            cv = self.add(cv, [first, logged])
-            plain_loss, log_loss = (cv.metric.loss(cross_fit(cv.only(each))) for each in (0, 1))
-            log_target = log_loss < plain_loss
-        return self.add(cv, [replace(each, log_target=log_target) for each in portfolio])
+            ways.append(replace(first, name=f"{first.name}, log target", log_target=True))
+        if has_clock:
+            ways += [replace(each, name=f"{each.name}, trend", detrend=True) for each in ways]
+        best = ways[0]
+        if len(ways) > 1:
+            cv, portfolio = self.add(cv, ways), others
+            losses = [cv.metric.loss(cross_fit(cv.only(each))) for each in range(len(ways))]
+            best = ways[int(np.argmin(losses))]
+        alike = [replace(c, log_target=best.log_target, detrend=best.detrend) for c in portfolio]
+        return self.add(cv, alike)

@@ -13,6 +13,7 @@ from fairfit.features.encoder import encode
 from fairfit.features.encodings import fit_encoding
 from fairfit.features.matrix import FeatureMatrix
 from fairfit.features.training_data import TrainingData
+from fairfit.features.trends import fit_trend
 from fairfit.features.vectorizer import fit_vectorizer
 from fairfit.metrics import METRICS
 from fairfit.models.baseline import BASELINE
@@ -26,6 +27,7 @@ from fairfit.selection.class_params import with_class_indices
 from fairfit.selection.reweighting import balancing_weights
 from fairfit.selection.workers import Workers
 from fairfit.tables.profiles import as_floats
+from fairfit.tasks.counts import LogLink
 
 _PATIENCE = 2  # steps along a path
 _MIN_IMPROVEMENT = 0.0005  # share of the loss
@@ -66,11 +68,15 @@ def _path(
     family, y_minimum = family_of(candidate.family), data.y.min()
     rows = rows[sample_rows(len(rows), family.max_rows or len(rows))]
     data = data.take(rows) if len(rows) < len(data) else data
-    data = data.per_exposure().by_recency(candidate.half_life)
+    data = data.per_exposure().with_latest_clipped()
     family = family if np.ptp(data.y) else BASELINE
     link = data.task.log_link(data.y) if family.has_log_link else None
     link = link or data.task.link(data.y, y_minimum, candidate.log_target, family.keeps_sign)
-    data = replace(data, y=link.forward(data.y))
+    data, is_log_link = replace(data, y=link.forward(data.y)), isinstance(link, LogLink)
+    if trend := fit_trend(data, is_log_link) if candidate.detrend else None:
+        offsets = trend.offsets(data.matrix)
+        data = data.over(np.exp(offsets)) if is_log_link else replace(data, y=data.y - offsets)
+    data = data.by_recency(candidate.half_life)
     encoded = fit_encoding(candidate.encoding, data)
     task, y = data.task.restricted_to(data.y)
     problem = Problem(
@@ -88,7 +94,8 @@ def _path(
     del data  # a fold's copy of the rows is large
     try:
         for estimator, raw in family.fit(problem, params):
-            yield Member(encoded.encoders, estimator, link), validation.totals(link.inverse(raw))
+            member = Member(encoded.encoders, estimator, link, trend)
+            yield member, member.output(raw, validation)
     except Exception as error:  # each library has its own errors for a param that it refuses
         if family.early_stopping or isinstance(error, MemoryError):  # the params are not at fault
             raise

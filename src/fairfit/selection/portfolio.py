@@ -54,6 +54,7 @@ _ADDITIVE = Candidate(
     "additive", RIDGE_PATH.name, RIDGE_PATH.encoding, {"penalties": [300, 100, 30, 10, 3, 1, 0.3]}
 )
 _EMBEDDED = replace(_ADDITIVE, name="text model", encoding="embedded")
+_LINES = replace(_ADDITIVE, name="additive, with lines", encoding="lines")
 _LINEAR = Candidate("linear", RIDGE.name, RIDGE.encoding)
 
 
@@ -66,7 +67,7 @@ class _Size:
 
 
 def portfolio(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]:
-    """Return the candidates. The first also decides whether to take the target's log."""
+    """Return the candidates. The first also decides on a log target and a trend."""
     return _by_size(data, effort, metric) + [_EMBEDDED] * bool(data.vectorizer.text_model)
 
 
@@ -83,17 +84,15 @@ def _by_size(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]
     deep = _boosting("deep", size, {**bigger, **objective})
     randomised = _boosting("randomised", size, bigger)
     network = _network("neural network", size, [128, 128], 0.01)
-    recent = [replace(deep, name="boosting, recent rows", half_life=0.05)] * (
-        data.times is not None
-    )
+    by_time = data.times is not None
+    recent = [replace(deep, name="boosting, recent rows", half_life=0.05)] * by_time
     if size.rows >= LARGE:
         for_text = [_ADDITIVE] * bool(vectorizer.vocabularies)
         return [deep, network, *recent, *for_text, *[randomised] * size.thorough]
     if size.outputs > _MANY_CLASSES:  # boosting grows a tree for each class
         return [_ADDITIVE, network, deep]
     chosen = [_boosting("shallow", size), deep, randomised, _ADDITIVE, network, _forest(size)]
-    if recent:  # a straight line alone can follow a trend beyond the last row
-        chosen += [*recent, replace(_LINEAR, name="linear, recent rows", half_life=0.15)]
+    chosen += recent + [_LINES] * by_time
     if size.thorough:
         chosen += [_boosting(shape, size) for shape in ("stumps", "wide", "randomised levels")]
         chosen.append(_network("neural network, wide", size, [256, 256], 0.006))
@@ -145,6 +144,7 @@ def _forest(size: _Size) -> Candidate:
     params = {
         "n_estimators": 120 if size.thorough else 40,
         "max_features": min(0.5, _FOREST_COLUMNS / size.columns),
+        "bootstrap": True,
         "min_samples_leaf": 2 + size.rows // _ROWS_PER_LEAF_ROW,
     }
     return Candidate("extra trees", BLENDED_FOREST.name, BLENDED_FOREST.encoding, params)

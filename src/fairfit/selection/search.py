@@ -10,6 +10,7 @@ from fairfit.config.params import Decision, Split, Train
 from fairfit.errors import UserError, nearest
 from fairfit.features.sentences import SentenceEncoder
 from fairfit.features.training_data import TrainingData
+from fairfit.features.trends import clock_of
 from fairfit.metrics.metric import Metric, Outcomes
 from fairfit.models.ensemble import Ensemble, Recipe
 from fairfit.models.registry import family_of
@@ -54,7 +55,8 @@ def select_model(
 ) -> Selection:
     _validate(settings, plan, plan.y(table))
     task, recipe = plan.task, _empty_recipe(settings, len(table))
-    recipe = replace(recipe, time=split.time if split.method == "time" else None)
+    if recipe.automatic and split.method == "time":
+        recipe = replace(recipe, time=split.time)
     metric, weighted = task.metric(settings.metric), bool(plan.weight or recipe.reweight)
     named = [] if recipe.automatic else named_candidates(settings, task, weighted)
     data = training_data(table, plan, groups, recipe)
@@ -81,7 +83,8 @@ def select_model(
             candidates = portfolio(data, settings.effort, metric)
             if recipe.monotone:
                 candidates = [c for c in candidates if family_of(c.family).can_be_monotone]
-            cv = validator.add_portfolio(cv, candidates, settings.target_transform)
+            has_clock = not task.is_classifier and clock_of(data) is not None
+            cv = validator.add_portfolio(cv, candidates, settings.target_transform, has_clock)
         else:
             cv = validator.add(cv, named)
         blend = fit_blend(cv, cv.folds)

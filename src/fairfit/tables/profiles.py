@@ -96,12 +96,14 @@ class Profile:
         rows: list[int] = np.flatnonzero(positions < 0).tolist()
         return rows
 
-    def far_days(self, values: pd.Series) -> list[tuple[int, float]]:
+    def far_days(self, values: pd.Series, is_clock: bool) -> list[tuple[int, float]]:
         """Return the positions and days of dates too far off for time to have just moved on."""
         if self.last_day is None:
             return []
-        days, reach = as_floats(values), _DAYS_OF_USE + self.last_day - self.edges[0]
-        rows = np.flatnonzero((days < self.edges[0] - 2 * reach) | (days > self.last_day + reach))
+        days, span = as_floats(values), self.last_day - self.edges[0]
+        # A forecast has not been tested further ahead than its history is long.
+        back, ahead = 2 * (span + _DAYS_OF_USE), span + _DAYS_OF_USE * (not is_clock)
+        rows = np.flatnonzero((days < self.edges[0] - back) | (days > self.last_day + ahead))
         return list(zip(rows.tolist(), days[rows].tolist(), strict=True))
 
     def examples(self) -> list[str]:
