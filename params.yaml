@@ -55,6 +55,7 @@ train:
   folds: 5
   seed: 42
   target_transform: auto  # auto, none or log
+  outliers: ignore  # auto may ignore, or keep, a few targets far from all others
   effort: fast  # fast or thorough
   decision: {threshold: 0.5}  # threshold, best, recall, top or costs
   interval: 0.9  # how often a prediction interval should hold the actual value

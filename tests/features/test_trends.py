@@ -43,23 +43,14 @@ def test_a_trend_is_followed_half_as_far_as_it_was_seen():
     assert offsets == pytest.approx([0.5, 0.97, 0.97, 0], abs=0.01)
 
 
-def test_a_few_wild_latest_rows_are_pulled_in_and_a_new_level_is_not():
-    y = 100 + NOISE
-    y[[5, -2, -1]] = 0
-    clipped = series(y).with_latest_clipped().y
-    assert np.flatnonzero(clipped != y).tolist() == [1198, 1199]
-    assert clipped[-2:].min() > 80
-    y[-10:] = 0
-    assert series(y).with_latest_clipped().y.tolist() == y.tolist()
-
-
 def test_a_forecast_follows_a_trend_past_unbooked_days_and_warns_far_ahead():
     x = np.random.default_rng(1).normal(size=len(DAYS))
     days = np.datetime64("2020-01-01") + DAYS.astype(int)
     table = pd.DataFrame({"day": days, "x": x, "y": 100 + 0.2 * DAYS + 5 * x + NOISE})
     past, future = table[:500].copy(), table[500:]
     past.loc[498:, "y"] = 0
-    model = fairfit.fit(past, "y", split={"time": "day"}, train={"folds": 2}).model
+    with pytest.warns(UserWarning, match="2 rows with a target far"):
+        model = fairfit.fit(past, "y", split={"time": "day"}, train={"folds": 2}).model
     found = model.predict(future)
     assert (found["prediction"] - future["y"])[:120].abs().mean() < 4
     assert found["warning"].str.contains("far from").iloc[[120, -1]].tolist() == [False, True]

@@ -20,6 +20,7 @@ from fairfit.archives import unzipped, zipped
 from fairfit.models.skops_files import dump_estimator, load_estimator
 
 FORMAT_1 = ROOT / "tests/format_1"
+STORED = sorted(ROOT.glob("tests/format_*/*.fairfit"))
 
 
 @pytest.fixture
@@ -95,23 +96,21 @@ def test_a_tree_that_loops_or_points_outside_itself_is_refused(project, child):
         replace(model.predictor.ensemble.members[0].estimator)
 
 
-@pytest.mark.parametrize("name", ["amount", "classes"])
-def test_a_model_of_format_1_gives_the_same_predictions(name):
-    found = fairfit.load(FORMAT_1 / f"{name}.fairfit").predict(
-        fairfit.read_table(FORMAT_1 / "table.csv")
-    )
-    expected = pd.read_csv(FORMAT_1 / f"{name}.csv", keep_default_na=False)
+@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_stored_model_gives_the_same_predictions(path):
+    found = fairfit.load(path).predict(fairfit.read_table(FORMAT_1 / "table.csv"))
+    expected = pd.read_csv(path.with_suffix(".csv"), keep_default_na=False)
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-6)
 
 
 @pytest.mark.slow
-def test_a_project_of_format_1_runs_with_the_same_split(here):
-    shutil.copytree(FORMAT_1, here, dirs_exist_ok=True)
-    shutil.copy(ROOT / "checks.py", here)
-    made = Project(here).run()
-    assert (
-        made.table("test")["house_id"].tolist() == (FORMAT_1 / "test_ids.txt").read_text().split()
-    )
+@pytest.mark.parametrize("folder", ["format_1", "format_2"])
+def test_a_stored_project_runs_with_the_same_split(here, folder):
+    shutil.copytree(ROOT / "tests" / folder, here, dirs_exist_ok=True)
+    for path in (ROOT / "checks.py", FORMAT_1 / "table.csv"):
+        shutil.copy(path, here)
+    test_ids = Project(here).run().table("test")["house_id"].tolist()
+    assert test_ids == (here / "test_ids.txt").read_text().split()
 
 
 def test_naming_a_class_does_not_let_functions_in():

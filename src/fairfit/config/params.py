@@ -204,6 +204,7 @@ class Train(Section):
     folds: Annotated[int, Field(ge=2, le=100)] = 5
     seed: Seed = 42
     target_transform: Literal["auto", "none", "log"] = "auto"
+    outliers: Literal["ignore", "keep"] = "ignore"
     effort: Literal["fast", "thorough"] = "fast"
     decision: Decision = Field(default_factory=Decision)
     interval: Share = 0.9

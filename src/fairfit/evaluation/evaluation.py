@@ -97,7 +97,9 @@ def evaluate_model(
     scores = estimates(metrics, outcomes, groups)
     # AUC, for one, has no value where the test rows have one class.
     metric = predictor.headline if predictor.headline.name in scores else task.default_metric
-    naive, guess = baseline(plan, train, test, metric, outcomes)
+    # Rivals learn from the same rows, or a stray target would hand the model an easy win.
+    learnt = train[~predictor.ensemble.recipe.ignored_rows(train, plan)]
+    naive, guess = baseline(plan, learnt, test, metric, outcomes)
     sums = bootstrap(groups, outcomes.sample_weight)
     resamplings = [sums]
     if (periods := _periods(test, params.split)) is not None:
@@ -117,7 +119,7 @@ def evaluate_model(
     if params.split.method == "time" and (time := params.split.time):
         ids = [plan.id, params.split.group, *plan.key[:_KEY_COLUMNS]]
         keys = list(dict.fromkeys([*filter(None, ids), *main]))
-        found, forecast = best_rule(plan, (train, test), time, keys, tuning, predictor.threshold)
+        found, forecast = best_rule(plan, (learnt, test), time, keys, tuning, predictor.threshold)
         rule = RuleScore(found, metric.score(forecast), verdict_against(forecast))
     ablations, without_main = Ablations(predictor, train, test, params.split, metric), None
     # Shuffling a column harms more than dropping it, so only such a one can carry most skill.

@@ -3,16 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array, ratio
 from fairfit.features.matrix import FeatureMatrix
 from fairfit.features.vectorizer import Vectorizer
 from fairfit.tasks.task import Task
-
-_LATEST_SHARE, _MIN_LATEST_ROWS = 0.1, 40
-_WILD_ROWS = 3  # at each end. More are a new level, or a long tail.
 
 
 @dataclass(frozen=True)
@@ -47,16 +43,6 @@ class TrainingData:
         """Return the rates, weighted by exposure, which is the same fit as with an offset."""
         weight = self.sample_weight * exposure
         return replace(self, y=self.y / exposure, sample_weight=weight / weight.mean())
-
-    def with_latest_clipped(self) -> Self:
-        """The latest rows set the level of all that follow, so a few wild ones are pulled in."""
-        if self.times is None or self.task.is_classifier or len(self) < _MIN_LATEST_ROWS:
-            return self
-        n_latest = max(int(_LATEST_SHARE * len(self)), _MIN_LATEST_ROWS)
-        is_latest = self.times >= np.sort(self.times)[-n_latest]
-        low, high = np.sort(self.y[is_latest])[[_WILD_ROWS, -1 - _WILD_ROWS]]
-        clipped = self.y.clip(2 * low - high, 2 * high - low)
-        return replace(self, y=np.where(is_latest & (low < high), clipped, self.y))
 
     def by_recency(self, half_life: float | None) -> Self:
         """Return the rows with a weight that halves over each such share of them, back in time."""

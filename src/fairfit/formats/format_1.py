@@ -96,6 +96,7 @@ def _recipe(old: Json) -> Json:
     return _only(old, "seed", "masked", "reweight", "terms") | {
         "monotone": {},
         "time": None,
+        "ignores_outliers": False,
         "text_model": None,
         "automatic": old["name"] == "auto",
         "n_rows": old["rows"],

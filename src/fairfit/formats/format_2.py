@@ -338,6 +338,7 @@ class StoredRecipe(Stored, of=Recipe):
     temperature: float
     monotone: dict[str, int]
     time: str | None
+    ignores_outliers: bool
     text_model: StoredSentenceEncoder | None
 
 

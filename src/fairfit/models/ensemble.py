@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fairfit.arrays import Array
 from fairfit.features.matrix import FeatureMatrix
@@ -12,6 +13,8 @@ from fairfit.features.vectorizer import Vectorizer
 from fairfit.models.explanations import Explanation
 from fairfit.models.member import Member
 from fairfit.models.registry import family_of
+from fairfit.preparation.outliers import stray_targets
+from fairfit.preparation.plan import Plan
 from fairfit.tables.profiles import Columns
 from fairfit.tasks.task import Task
 
@@ -54,6 +57,7 @@ class Recipe:
     monotone: dict[str, int] = field(default_factory=dict)  # each such column's direction
     time: str | None = None  # the column, where `auto` has a split by time
     text_model: SentenceEncoder | None = None
+    ignores_outliers: bool = False
 
     @property
     def name(self) -> str:
@@ -63,6 +67,12 @@ class Recipe:
     @property
     def may_hold_rows(self) -> bool:
         return any(family_of(each.family).may_hold_rows for each in self.candidates)
+
+    def ignored_rows(self, table: pd.DataFrame, plan: Plan) -> Array:
+        """Return which rows it does not learn from. They are scored all the same."""
+        if not self.ignores_outliers:
+            return np.zeros(len(table), bool)
+        return stray_targets(table, plan, self.time)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from fairfit.report.preparation import DROP_REASONS, describe_exclusion, split_c
 from fairfit.report.reading import describe_note, describe_rejections
 from fairfit.report.results import RunResults
 from fairfit.report.scores import against_baseline, other_scores, rivals, score_line
-from fairfit.report.training import training_cautions
+from fairfit.report.training import describe_ignored, training_cautions
 from fairfit.wording import cell, count, percent
 
 _FEW_GROUPS = 100
@@ -54,6 +54,7 @@ def cautions(run: RunResults) -> Iterator[str]:
         yield "The score is all but perfect. Make sure that no column gives the answer away."
     yield from split_cautions(run.split)
     yield from training_cautions(run.trained)
+    yield from describe_ignored(run.finalized, named=False)  # the model card names no row
 
 
 def left_out(run: RunResults) -> Iterator[str]:
@@ -79,6 +80,7 @@ def surprises(run: RunResults) -> Iterator[str]:
         yield describe_rejections(run.validated, listed_in=None)
     if n_rows := run.cleaned.dropped.get("oversampled"):
         yield f"Dropped {count(n_rows)}: {DROP_REASONS['oversampled']}."
+    yield from describe_ignored(run.finalized, named=True)
     for name, each in run.cleaned.exclusions.items():
         if each.is_leak:
             yield _excluded(name, each)

@@ -37,5 +37,15 @@ def describe_training(trained: TrainResult) -> str:
     return "\n".join([*training_cautions(trained), f"Cross-validated {label}: {score}"])
 
 
+def describe_ignored(finalized: FinalizeResult, named: bool) -> Iterator[str]:
+    if ignored := finalized.ignored:
+        names = f" ({some(ignored)})" * named
+        yield (
+            f"Not learnt from, but scored: {count(len(ignored))} with a target far from all others"
+            f"{names}. If that is no mistake, set train.outliers: keep."
+        )
+
+
 def describe_final(finalized: FinalizeResult) -> str:
-    return f"Fitted the final model on all {count(finalized.n_rows)}."
+    fitted = f"Fitted the final model on all {count(finalized.n_rows)}."
+    return "\n".join([fitted, *describe_ignored(finalized, named=True)])

@@ -37,3 +37,4 @@ class TrainResult:
 class FinalizeResult:
     n_rows: int
     explanation: Explanation
+    ignored: list[str]  # the rows with a stray target, by their id or line

@@ -65,7 +65,7 @@ def fit_intervals(
         replace(
             held_out,
             matrix=held_out.matrix.with_number(y_pred),
-            y=np.log(errors + 0.2 * errors.mean() + 1e-12),
+            y=np.log(errors + 0.2 * errors[held_out.sample_weight > 0].mean() + 1e-12),
             task=Regression(),
             monotone={},
         )

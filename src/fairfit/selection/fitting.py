@@ -48,6 +48,7 @@ def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe
     vectorizer = replace(vectorizer, text_model=recipe.text_model)
     weights = plan.sample_weight(table)
     weights = weights * balancing_weights(table, plan, recipe.reweight, recipe.terms)
+    weights = weights * ~recipe.ignored_rows(table, plan)
     return TrainingData(
         vectorizer.transform(table),
         plan.y(table),
@@ -66,9 +67,10 @@ def _path(
 ) -> Iterator[tuple[Member, Array]]:
     """Yield each member along the family's path, with its output for the validation rows."""
     family, y_minimum = family_of(candidate.family), data.y.min()
+    rows = rows[data.sample_weight[rows] > 0]
     rows = rows[sample_rows(len(rows), family.max_rows or len(rows))]
     data = data.take(rows) if len(rows) < len(data) else data
-    data = data.per_exposure().with_latest_clipped()
+    data = data.per_exposure()
     family = family if np.ptp(data.y) else BASELINE
     link = data.task.log_link(data.y) if family.has_log_link else None
     link = link or data.task.link(data.y, y_minimum, candidate.log_target, family.keeps_sign)

@@ -67,11 +67,12 @@ def select_model(
     folds = folds[:1] if recipe.automatic and large else folds
     # Reweighting steers the fits, but scores and the threshold are for the rows as they are.
     sample_weight = plan.sample_weight(table)
+    choosing_weight = sample_weight * (data.sample_weight > 0)  # an ignored row chooses nothing
     gives_margins = any(family_of(c.family).needs_calibration(task, c.params) for c in named)
     cv = CVResults(
         task,
         y_true=[data.y[fold.test] for fold in folds],
-        sample_weight=[sample_weight[fold.test] for fold in folds],
+        sample_weight=[choosing_weight[fold.test] for fold in folds],
         metric=metric,
         decision=settings.decision,
         blend=recipe.automatic,
@@ -92,7 +93,8 @@ def select_model(
         progress(Refitting([each.name for each in recipe.candidates], len(table)))
         ensemble = fit_recipe(data, recipe, workers)
 
-    rows, outcomes = np.concatenate([fold.test for fold in folds]), cross_fit(cv)
+    rows = np.concatenate([fold.test for fold in folds])
+    outcomes = replace(cross_fit(cv), sample_weight=sample_weight[rows])
     ranking = leaderboard(cv, blend, groups[rows])
     return Selection(ensemble, blend.threshold, data, metric, rows, outcomes, ranking, len(folds))
 
@@ -103,12 +105,12 @@ def quick_model(
     """Return a fair model and its threshold in little time, or None for too few groups."""
     if len(np.unique(groups)) < _MIN_QUICK_GROUPS:
         return None
-    settings, weight = Train(), plan.sample_weight(table)
+    settings = Train()
     recipe = _empty_recipe(settings, len(table))
     data = training_data(table, plan, groups, recipe)
     shuffled = split.model_copy(update={"method": "stable"})
     folds = make_folds(table, groups, plan, shuffled, _QUICK_FOLDS, settings.seed)[:1]
-    y_true, weights = ([each[folds[0].test]] for each in (data.y, weight))
+    y_true, weights = ([each[folds[0].test]] for each in (data.y, data.sample_weight))
     cv = CVResults(plan.task, y_true, weights, plan.task.default_metric, decision, True, True)
     with Workers(data, automatic=True) as workers:
         cv = CrossValidator(folds, workers, lambda _: None).add(cv, quick_portfolio(data))
@@ -120,6 +122,7 @@ def _empty_recipe(settings: Train, n_rows: int) -> Recipe:
     mitigate = settings.mitigate
     return Recipe(
         automatic="auto" in settings.model,
+        ignores_outliers="auto" in settings.model and settings.outliers == "ignore",
         seed=settings.seed,
         n_rows=n_rows,
         masked=all_forms(mitigate.terms) if mitigate.mask else [],

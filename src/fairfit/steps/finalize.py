@@ -16,6 +16,7 @@ from fairfit.preparation.grouping import row_groups
 from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.plan import Plan, sources_of
 from fairfit.preparation.times import date_column
+from fairfit.report.predictions import row_names
 from fairfit.report.training import describe_final as describe
 from fairfit.report.training_results import FinalizeResult
 from fairfit.selection.fitting import refit
@@ -41,7 +42,8 @@ def finalize(
     final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
     record = _record(table, plan, evaluation, params)
     final = replace(final, adjustment=model.adjustment, bias_check=model.bias_check, record=record)
-    return final, FinalizeResult(len(table), ensemble.explain(plan.task))
+    ignored = row_names(table[ensemble.recipe.ignored_rows(table, plan)], plan.id)
+    return final, FinalizeResult(len(table), ensemble.explain(plan.task), ignored)
 
 
 def _record(table: pd.DataFrame, plan: Plan, scores: Evaluation, params: Params) -> TrainingRecord:

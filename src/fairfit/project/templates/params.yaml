@@ -62,6 +62,7 @@ train:
   folds: {{ p.train.folds }}
   seed: {{ p.train.seed }}
   target_transform: {{ p.train.target_transform }}  # auto, none or log
+  outliers: {{ p.train.outliers }}  # auto may ignore, or keep, a few targets far from all others
   effort: {{ p.train.effort }}  # fast or thorough
   decision: {{ (p.train.decision.model_dump(exclude_defaults=true) or {"threshold": 0.5}) | yaml }}  # threshold, best, recall, top or costs
   interval: {{ p.train.interval }}  # how often a prediction interval should hold the actual value
