@@ -58,3 +58,10 @@ def test_splines_rise_between_their_knots_and_are_flat_outside():
     own = encoder.transform(data.matrix)
     assert own.mean(axis=0) == pytest.approx(0)
     assert own[:, 0].std() == pytest.approx(1)
+
+
+def test_lines_go_on_for_as_far_again_and_leave_out_the_clock():
+    data = training_data({"x": np.linspace(0, 100, 401), "day": range(401)}, range(401))
+    new = data.vectorizer.transform(pd.DataFrame({"x": [0, 100, 190, 1e6], "day": 5}))
+    [line] = Splines.lines(data.matrix, without=1).transform(new).T
+    assert (line - line[0]) / (line[1] - line[0]) == pytest.approx([0, 1, 1.9, 2], abs=0.01)

@@ -17,6 +17,8 @@ from support import ROOT, Project, comments, customers, houses
 import fairfit
 from fairfit import UserError
 from fairfit.archives import unzipped, zipped
+from fairfit.formats import format_2
+from fairfit.formats.stored import Stored, store
 from fairfit.models.skops_files import dump_estimator, load_estimator
 
 FORMAT_1 = ROOT / "tests/format_1"
@@ -111,6 +113,28 @@ def test_a_stored_project_runs_with_the_same_split(here, folder):
         shutil.copy(path, here)
     test_ids = Project(here).run().table("test")["house_id"].tolist()
     assert test_ids == (here / "test_ids.txt").read_text().split()
+
+
+def test_the_stored_models_pin_every_layout():
+    def layouts(value):
+        if isinstance(value, Stored):
+            yield type(value)
+            value = list(vars(value).values())
+        if isinstance(value, dict | list):
+            for each in value.values() if isinstance(value, dict) else value:
+                yield from layouts(each)
+
+    models = [store(fairfit.load(path).predictor) for path in ROOT.glob("tests/format_2/*.fairfit")]
+    known = {
+        each
+        for each in vars(format_2).values()
+        if isinstance(each, type(Stored)) and "of" in vars(each)
+    }
+    # A model with a text model opens only beside its weights, and so is among the slow tests.
+    assert known - set(layouts(models)) == {
+        format_2.StoredSentenceEncoder,
+        format_2.StoredEmbeddings,
+    }
 
 
 def test_naming_a_class_does_not_let_functions_in():

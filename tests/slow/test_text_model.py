@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from support import comments, run
+from support import ROOT, comments, run
 
 import fairfit
 from fairfit.features.sentences import SentenceEncoder
@@ -72,3 +72,11 @@ def test_the_bias_check_and_the_mask_reach_it(files, mask):
     assert "text model" in [each.name for each in found.trained.leaderboard]
     swaps = found.bias.by_criteria("identity_swap")
     assert any(each.status == "fail" for each in swaps) != mask
+
+
+def test_a_stored_model_of_format_2_gives_the_same_predictions(files):
+    stored = ROOT / "tests/format_2/text_model"
+    table = fairfit.read_table(ROOT / "tests/format_1/table.csv")
+    found = fairfit.load(stored / "classes.fairfit").predict(table)
+    expected = pd.read_csv(stored / "classes.csv", keep_default_na=False)
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, atol=1e-4)

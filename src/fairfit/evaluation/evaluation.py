@@ -19,6 +19,7 @@ from fairfit.evaluation.importance import permutation_importance
 from fairfit.evaluation.outcome_tables import HeldOut
 from fairfit.evaluation.regression import Coverage, RegressionDetails, coverage, regression_details
 from fairfit.evaluation.simple_rules import RuleScore, best_rule
+from fairfit.evaluation.strays import stray_hashes
 from fairfit.evaluation.thresholds import AtThreshold, threshold_table
 from fairfit.metrics import METRICS
 from fairfit.metrics.classification import ROC_AUC
@@ -78,6 +79,7 @@ class Evaluation:
     coverage: Coverage | None
     explanation: Explanation
     effects: list[Effect]
+    strays: list[int]  # by `Plan.hashes`
     details: RegressionDetails | ClassificationDetails
 
     @property
@@ -98,7 +100,8 @@ def evaluate_model(
     # AUC, for one, has no value where the test rows have one class.
     metric = predictor.headline if predictor.headline.name in scores else task.default_metric
     # Rivals learn from the same rows, or a stray target would hand the model an easy win.
-    learnt = train[~predictor.ensemble.recipe.ignored_rows(train, plan)]
+    recipe = predictor.ensemble.recipe
+    learnt = train[~(is_ignored := recipe.ignored_rows(train, plan))]
     naive, guess = baseline(plan, learnt, test, metric, outcomes)
     sums = bootstrap(groups, outcomes.sample_weight)
     resamplings = [sums]
@@ -161,6 +164,9 @@ def evaluate_model(
         coverage=coverage(predictor.intervals, test, outcomes) if predictor.intervals else None,
         explanation=predictor.ensemble.explain(task),
         effects=effects(predictor, train, main),
+        strays=stray_hashes(plan, train, is_ignored, held_out, test, outcomes)
+        if recipe.ignores_outliers
+        else [],
         details=classification_details(outcomes, task)
         if isinstance(task, Classification)
         else regression_details(outcomes, params.task.tolerance),

@@ -70,10 +70,7 @@ def _splines(data: TrainingData) -> Encoders:
 
 def _splines_and_lines(data: TrainingData) -> Encoders:
     """Lines follow numbers that grow past their known range. Time's own slope is the trend's."""
-    lines = Scaler.fit(data.matrix, standardise=True)
-    if (clock := clock_of(data)) is not None:
-        lines.scale[clock] = np.inf
-    yield lines
+    yield Splines.lines(data.matrix, without=clock_of(data))
     yield from _splines(data)
 
 

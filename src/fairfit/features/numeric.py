@@ -118,10 +118,21 @@ class Splines(Encoder):
                 bases.append((column, knots[0], knots[-1] - knots[0], False))
             pieces = zip(knots, np.diff(knots), strict=False)
             bases += [(column, start, width, True) for start, width in pieces]
+        return cls._of(matrix, bases)
+
+    @classmethod
+    def lines(cls, matrix: FeatureMatrix, without: int | None) -> Self:
+        """Return one for each column, which goes on for as far again beyond each of its ends."""
+        ends = enumerate(_quantiles(matrix.numbers, [_OUTER_KNOT, 1 - _OUTER_KNOT]).T)
+        spans = [(at, low, high - low) for at, (low, high) in ends if low < high and at != without]
+        return cls._of(matrix, [(at, low - span, 3 * span, False) for at, low, span in spans])
+
+    @classmethod
+    def _of(cls, matrix: FeatureMatrix, bases: list[tuple[float, ...]]) -> Self:
         columns, starts, widths, is_piece = np.array(bases).reshape(-1, 4).T
         ones, zeros = np.ones(len(bases)), np.zeros(len(bases))
         unscaled = cls(_medians(matrix.numbers), columns.astype(int), starts, widths, ones, zeros)
-        values = unscaled.transform(matrix.take(sample_rows(n_rows, _CENTRING_ROWS)))
+        values = unscaled.transform(matrix.take(sample_rows(len(matrix), _CENTRING_ROWS)))
         height = np.where(is_piece, _PIECE_HEIGHT, 1 / np.maximum(values.std(axis=0), 0.1))
         return replace(unscaled, height=height, centre=values.mean(axis=0))
 

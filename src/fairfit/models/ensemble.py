@@ -72,7 +72,7 @@ class Recipe:
         """Return which rows it does not learn from. They are scored all the same."""
         if not self.ignores_outliers:
             return np.zeros(len(table), bool)
-        return stray_targets(table, plan, self.time)
+        return stray_targets(table, plan)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from fairfit.arrays import Array
 from fairfit.errors import UserError
 from fairfit.predictor.predictor import Predictor
 from fairfit.preparation.expressions import Expression
-from fairfit.preparation.hashing import row_hashes
 from fairfit.preparation.plan import with_derived
 from fairfit.preparation.times import date_column
 from fairfit.tables.profiles import as_floats, kind_of
@@ -59,4 +58,4 @@ def were_trained_on(predictor: Predictor, table: pd.DataFrame) -> bool:
     rows = table.dropna(subset=plan.target)
     if not predictor.record or rows.empty:
         return False
-    return predictor.record.rows.seen_share(row_hashes(rows, [*plan.inputs, plan.target])) > 0
+    return predictor.record.rows.seen_share(plan.hashes(rows)) > 0

@@ -9,6 +9,7 @@ import pandas as pd
 from fairfit.arrays import Array
 from fairfit.config.params import Derived
 from fairfit.preparation.expressions import Expression
+from fairfit.preparation.hashing import row_hashes
 from fairfit.tables.cells import with_columns
 from fairfit.tables.profiles import as_floats
 from fairfit.tables.schema import Column, Kind
@@ -49,6 +50,10 @@ class Plan:
 
     def y(self, table: pd.DataFrame) -> Array:
         return self.task.encode(table[self.target])
+
+    def hashes(self, table: pd.DataFrame) -> Array:
+        """Return a hash of each row's inputs and target."""
+        return row_hashes(table, [*self.inputs, self.target])
 
     def sample_weight(self, table: pd.DataFrame) -> Array:
         if self.weight is None or self.weight not in table:

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from fairfit.models.ensemble import Candidate
+from fairfit.models.linear import RIDGE_PATH
 from fairfit.preparation.splitting import SplitIndices
 from fairfit.selection.blending import cross_fit
 from fairfit.selection.cv_results import CVResults
@@ -38,18 +39,21 @@ class CrossValidator:
         self, cv: CVResults, portfolio: list[Candidate], transform: str, has_clock: bool
     ) -> CVResults:
         """The first candidate tries a log target and a trend where they may help, and the rest
-        follow its best way."""
-        y = np.concatenate(cv.y_true)
-        first, *others = portfolio
-        ways = [replace(first, log_target=transform == "log")]
+        follow its best way. Trees can hide a wrong trend, so there a linear model tries too."""
+        y, ways = np.concatenate(cv.y_true), [(transform == "log", False)]
         if transform == "auto" and cv.task.allows_log(y) and y.mean() > _SKEWED * np.median(y):
-            ways.append(replace(first, name=f"{first.name}, log target", log_target=True))
-        if has_clock:
-            ways += [replace(each, name=f"{each.name}, trend", detrend=True) for each in ways]
+            ways.append((True, False))
+        ways += [(log_target, True) for log_target, _ in ways if has_clock]
         best = ways[0]
         if len(ways) > 1:
-            cv, portfolio = self.add(cv, ways), others
-            losses = [cv.metric.loss(cross_fit(cv.only(each))) for each in range(len(ways))]
-            best = ways[int(np.argmin(losses))]
-        alike = [replace(c, log_target=best.log_target, detrend=best.detrend) for c in portfolio]
-        return self.add(cv, alike)
+            n_probes = 1 + (has_clock and portfolio[1].family == RIDGE_PATH.name)
+            probes, portfolio = portfolio[:n_probes], portfolio[n_probes:]
+            cv = self.add(cv, [_named(each, *way) for way in ways for each in probes])
+            losses = [cv.metric.loss(cross_fit(cv.only(n))) for n in range(len(cv.candidates))]
+            best = ways[int(np.argmin(losses)) // n_probes]
+        return self.add(cv, [_named(each, *best) for each in portfolio])
+
+
+def _named(candidate: Candidate, log_target: bool, detrend: bool) -> Candidate:
+    name = candidate.name + ", log target" * log_target + ", trend" * detrend
+    return replace(candidate, name=name, log_target=log_target, detrend=detrend)

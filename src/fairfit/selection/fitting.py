@@ -43,12 +43,14 @@ class FoldResult:
     training_score: float
 
 
-def training_data(table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe) -> TrainingData:
+def training_data(
+    table: pd.DataFrame, plan: Plan, groups: Array, recipe: Recipe, ignored: Array | None = None
+) -> TrainingData:
     vectorizer = fit_vectorizer(table, plan, recipe.automatic, recipe.masked, recipe.monotone)
     vectorizer = replace(vectorizer, text_model=recipe.text_model)
     weights = plan.sample_weight(table)
     weights = weights * balancing_weights(table, plan, recipe.reweight, recipe.terms)
-    weights = weights * ~recipe.ignored_rows(table, plan)
+    weights = weights * ~(recipe.ignored_rows(table, plan) if ignored is None else ignored)
     return TrainingData(
         vectorizer.transform(table),
         plan.y(table),
@@ -152,12 +154,14 @@ def fit_recipe(data: TrainingData, recipe: Recipe, workers: Workers) -> Ensemble
     return Ensemble(recipe, data.vectorizer, list(workers.run(fit_member, jobs)))
 
 
-def refit(recipe: Recipe, table: pd.DataFrame, plan: Plan, groups: Array) -> Ensemble:
-    """Return the same specification fitted on other rows."""
+def refit(
+    recipe: Recipe, table: pd.DataFrame, plan: Plan, groups: Array, ignored: Array | None = None
+) -> Ensemble:
+    """Return the same specification fitted on other rows. `ignored` are their strays, if known."""
     if not plan.task.allows_log(plan.y(table)):
         # These rows may hold a negative value, which those it was chosen on did not.
         plain = [replace(each, log_target=False, scale=1) for each in recipe.candidates]
         recipe = replace(recipe, candidates=plain)
-    data = training_data(table, plan, groups, recipe)
+    data = training_data(table, plan, groups, recipe, ignored)
     with Workers(data, automatic=recipe.automatic) as workers:
         return fit_recipe(data, recipe, workers)

@@ -91,7 +91,7 @@ def _by_size(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]
         return [deep, network, *recent, *for_text, *[randomised] * size.thorough]
     if size.outputs > _MANY_CLASSES:  # boosting grows a tree for each class
         return [_ADDITIVE, network, deep]
-    chosen = [_boosting("shallow", size), deep, randomised, _ADDITIVE, network, _forest(size)]
+    chosen = [_boosting("shallow", size), _ADDITIVE, deep, randomised, network, _forest(size)]
     chosen += recent + [_LINES] * by_time
     if size.thorough:
         chosen += [_boosting(shape, size) for shape in ("stumps", "wide", "randomised levels")]

@@ -27,6 +27,7 @@ from fairfit.selection.leaderboard import LeaderboardRow, leaderboard
 from fairfit.selection.portfolio import LARGE, portfolio, quick_portfolio
 from fairfit.selection.progress import Progress, Refitting
 from fairfit.selection.workers import Workers
+from fairfit.tasks.task import Task
 
 _MIN_LONE_FOLD_GROUPS = 1000
 _MIN_QUICK_GROUPS = 8
@@ -54,7 +55,7 @@ def select_model(
     progress: Progress,
 ) -> Selection:
     _validate(settings, plan, plan.y(table))
-    task, recipe = plan.task, _empty_recipe(settings, len(table))
+    task, recipe = plan.task, _empty_recipe(settings, plan.task, len(table))
     if recipe.automatic and split.method == "time":
         recipe = replace(recipe, time=split.time)
     metric, weighted = task.metric(settings.metric), bool(plan.weight or recipe.reweight)
@@ -106,7 +107,7 @@ def quick_model(
     if len(np.unique(groups)) < _MIN_QUICK_GROUPS:
         return None
     settings = Train()
-    recipe = _empty_recipe(settings, len(table))
+    recipe = _empty_recipe(settings, plan.task, len(table))
     data = training_data(table, plan, groups, recipe)
     shuffled = split.model_copy(update={"method": "stable"})
     folds = make_folds(table, groups, plan, shuffled, _QUICK_FOLDS, settings.seed)[:1]
@@ -118,11 +119,12 @@ def quick_model(
         return fit_recipe(data, _with_blend(recipe, blend, folds), workers), blend.threshold
 
 
-def _empty_recipe(settings: Train, n_rows: int) -> Recipe:
+def _empty_recipe(settings: Train, task: Task, n_rows: int) -> Recipe:
     mitigate = settings.mitigate
+    has_strays = not (task.is_classifier or task.tweedie_power)  # a cost's tail is what matters
     return Recipe(
         automatic="auto" in settings.model,
-        ignores_outliers="auto" in settings.model and settings.outliers == "ignore",
+        ignores_outliers="auto" in settings.model and settings.outliers == "ignore" and has_strays,
         seed=settings.seed,
         n_rows=n_rows,
         masked=all_forms(mitigate.terms) if mitigate.mask else [],

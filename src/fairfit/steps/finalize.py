@@ -13,8 +13,7 @@ from fairfit.predictor.predictor import Predictor, build_predictor
 from fairfit.predictor.record import RowSketch, TrainingRecord
 from fairfit.preparation.expressions import Expression
 from fairfit.preparation.grouping import row_groups
-from fairfit.preparation.hashing import row_hashes
-from fairfit.preparation.plan import Plan, sources_of
+from fairfit.preparation.plan import sources_of
 from fairfit.preparation.times import date_column
 from fairfit.report.predictions import row_names
 from fairfit.report.training import describe_final as describe
@@ -31,8 +30,10 @@ def finalize(
     model: Predictor, table: pd.DataFrame, evaluation: Evaluation, params: Params
 ) -> tuple[Predictor, FinalizeResult]:
     """Return the model's specification refitted on all rows. Nothing is chosen again."""
-    plan = model.plan
-    ensemble = refit(model.ensemble.recipe, table, plan, row_groups(table, plan, params.split))
+    plan, hashes = model.plan, model.plan.hashes(table)
+    is_stray = np.isin(hashes, np.array(evaluation.strays, np.uint64))
+    groups = row_groups(table, plan, params.split)
+    ensemble = refit(model.ensemble.recipe, table, plan, groups, is_stray)
     performance = replace(
         model.performance,
         test={name: rounded(each.value) for name, each in evaluation.test.items()},
@@ -40,14 +41,15 @@ def finalize(
         importance={name: rounded(rise) for name, rise in evaluation.importance.items()},
     )
     final = build_predictor(table, plan, ensemble, model.threshold, model.intervals, performance)
-    record = _record(table, plan, evaluation, params)
+    record = _record(table, hashes, evaluation, params)
     final = replace(final, adjustment=model.adjustment, bias_check=model.bias_check, record=record)
-    ignored = row_names(table[ensemble.recipe.ignored_rows(table, plan)], plan.id)
+    ignored = row_names(table[is_stray], plan.id)
     return final, FinalizeResult(len(table), ensemble.explain(plan.task), ignored)
 
 
-def _record(table: pd.DataFrame, plan: Plan, scores: Evaluation, params: Params) -> TrainingRecord:
-    hashes = row_hashes(table, [*plan.inputs, plan.target])
+def _record(
+    table: pd.DataFrame, hashes: Array, scores: Evaluation, params: Params
+) -> TrainingRecord:
     settings = params.model_dump_json(include=_SHAPING, exclude={"task": {"card"}})
     time = params.split.time or date_column(table)
     filtered_on = Expression(own, "clean.filter").columns if (own := params.clean.filter) else []
