@@ -20,10 +20,10 @@ from fairfit.threads import n_threads
     [
         (64, "", 1000, True, 4, 16),
         (64, "2", 1000, True, 2, 1),
-        (64, "", 10**6, True, 4, 16),
-        (16, "", 10**6, True, 2, 8),
-        (4, "", 10**6, True, 1, 4),
-        (4, "", 10**6, False, 4, 1),
+        (64, "", 10**7, True, 4, 16),
+        (16, "", 10**7, True, 2, 8),
+        (4, "", 10**7, True, 1, 4),
+        (4, "", 10**7, False, 4, 1),
     ],
 )
 def test_fits_share_all_the_cores(monkeypatch, cores, cap, rows, automatic, at_once, share):

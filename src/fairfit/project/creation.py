@@ -22,6 +22,7 @@ from fairfit.project.tools import dvc, dvc_repo, dvc_root, git, git_root
 from fairfit.report.guesses import describe_guesses
 from fairfit.report.reading import describe_ingest
 from fairfit.report.rendering import render
+from fairfit.tables.cells import release_memory
 from fairfit.tables.ingestion import read_cells
 from fairfit.tables.notes import Note
 from fairfit.tables.readers.sources import is_url
@@ -100,7 +101,8 @@ def init(
         ingest = Ingest(source=source.kept, **reading.model_dump())
         given = options.params(ingest, test and _test_name(data, test))
         notes: list[Note] = []
-        typed = type_cells(read_cells(source.given, reading, notes), reading)
+        typed = type_cells(read_cells(source.given, reading, notes), reading).without_cells()
+        release_memory()
         guesses = guess_settings(typed, given)
         files |= _settings_files(guesses.params, guesses.columns)
         originals = [each for each in (data, test) if each and source.copy]

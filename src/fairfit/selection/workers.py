@@ -18,7 +18,7 @@ from fairfit.threads import n_threads, sharing
 SCHEDULER = "FAIRFIT_SCHEDULER"
 _CONNECT_SECONDS = 5
 # Fits side by side each hold a copy of the rows, so large ones take turns on few cores.
-_LARGE_ROWS, _LARGE_FIT_CORES = 500_000, 8
+_LARGE_ROWS, _LARGE_FIT_CORES = 2_000_000, 8
 T = TypeVar("T")
 
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from fairfit.config.params import Params, load_params
 from fairfit.files import load_json, load_result, save_json, save_text
 from fairfit.project.requirements import require_pinned_version
+from fairfit.tables.cells import release_memory
 from fairfit.tables.schema import load_schema
 from fairfit.tables.writing import save_table
 from fairfit.terminal import heartbeat, plain_errors, say
@@ -42,5 +42,5 @@ def stage() -> Iterator[Params]:
 
 def load_table(path: str | Path) -> pd.DataFrame:
     table = pd.read_parquet(path)
-    pa.default_memory_pool().release_unused()  # which is as much again
+    release_memory()
     return table

@@ -146,6 +146,11 @@ def _column_cells(column: pd.Series) -> pd.Series:
     return as_text(column)
 
 
+def release_memory() -> None:
+    """Give back what Arrow has freed, which it would otherwise keep from NumPy."""
+    pa.default_memory_pool().release_unused()
+
+
 def batch_rows(width: int, characters: float) -> int:
     """Return the batch size for rows with this many cells and characters."""
     return max(int(_BATCH_BYTES // (_CELL_BYTES * max(width, _MIN_WIDTH) + 2 * characters)), 1)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -52,6 +53,10 @@ class TypedTable:
             examples = sorted(firsts, key=lambda each: each.row)[:MAX_EXAMPLES]
             places = [CellExample(*self.place(c.row), c.value, c.reason) for c in examples]
             yield UnparsedCells(name, places, len(cells))
+
+    def without_cells(self) -> Self:
+        """Return it with the cells let go, since they take more memory than the table."""
+        return replace(self, cells=Cells(pd.DataFrame()))
 
     def place(self, row: int) -> tuple[str, int]:
         """Return a row's file and line."""

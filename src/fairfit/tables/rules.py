@@ -62,7 +62,7 @@ def _checks(column: Column) -> list[pa.Check]:
 def _failures(checks: pa.DataFrameSchema, table: pd.DataFrame) -> list[BadCell]:
     """Return the cells that fail the checks. Raise if a check on the whole table fails."""
     try:
-        checks.validate(table, lazy=True)
+        checks.validate(table.copy(deep=False), lazy=True, inplace=True)  # or it copies every cell
     except pa.errors.SchemaErrors as errors:
         cases = errors.failure_cases.astype(object)
     else:
