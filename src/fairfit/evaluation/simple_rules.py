@@ -18,7 +18,7 @@ _MAX_KEYS = 3
 _MAX_COLUMNS = 10
 _MIN_ROWS_PER_KEY = 3
 _MAX_ROWS = 200_000
-_SEASONS = {"hour": "hour", "weekday": "dayofweek", "month": "month"}
+_SEASONS = {"hour": "hour", "weekday": "day_of_week", "month": "month"}
 _MIN_GAIN = 0.01  # of the loss, for one more key
 
 

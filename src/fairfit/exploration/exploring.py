@@ -19,7 +19,7 @@ from fairfit.tasks.task import Task
 _ASSOCIATION_ROWS = 10_000
 _ASSOCIATION_CELLS = 1_000_000
 _MAP_ROWS = 3000
-_CYCLES = ("hour", "dayofweek", "month")
+_CYCLES = ("hour", "day_of_week", "month")
 
 
 @dataclass(frozen=True)
