@@ -101,13 +101,15 @@ class CrossFitted(NamedTuple):
     training_columns: Array
 
 
-def fit_target_encoders(data: TrainingData, columns: list[int]) -> Iterator[CrossFitted]:
+def fit_target_encoders(
+    data: TrainingData, columns: list[int], smoothing: float = _SMOOTHING
+) -> Iterator[CrossFitted]:
     """Yield an encoder for each column. A training row's value owes nothing to its own group."""
     folds = (uniform_hash(data.groups, data.seed + 1) * _INNER_FOLDS).astype(int)
     summed = [data.sample_weight, *(data.standardised_targets() * data.sample_weight[:, None]).T]
 
     def smoothed_means(sums: Array) -> Array:
-        means: Array = sums[..., 1:] / (sums[..., :1] + _SMOOTHING)
+        means: Array = sums[..., 1:] / (sums[..., :1] + smoothing)
         return means
 
     for column in columns:

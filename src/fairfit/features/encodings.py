@@ -22,6 +22,8 @@ from fairfit.features.training_data import TrainingData
 from fairfit.features.trends import clock_of
 
 _MAX_ONE_HOT_LEVELS = 60
+_MAX_PLAIN_LEVELS = 19  # more may be shops, people or products
+_EFFECT_SMOOTHING = 0.01
 _MIN_LEVEL_ROWS = 3  # for an indicator of its own beside splines
 
 Encoders = Iterator[Encoder | CrossFitted]
@@ -74,6 +76,17 @@ def _splines_and_lines(data: TrainingData) -> Encoders:
     yield from _splines(data)
 
 
+def effect_columns(data: TrainingData) -> list[int]:
+    return _with_more_levels(data, _MAX_PLAIN_LEVELS)
+
+
+def _fixed_effects(data: TrainingData) -> Encoders:
+    """Each entity's own mean. It is not cross-fitted, as a short panel has no rows to spare."""
+    yield Splines.lines(data.matrix, without=clock_of(data))
+    for each in fit_target_encoders(data, effect_columns(data), _EFFECT_SMOOTHING):
+        yield each.encoder
+
+
 def _for_boosting(data: TrainingData, max_native_levels: int, combinations: bool) -> Encoders:
     target_encoded = _with_more_levels(data, max_native_levels)
     combined = _combinations(data) if combinations else []
@@ -106,6 +119,7 @@ ENCODINGS = {
     "target": Encoding(partial(_for_boosting, max_native_levels=2, combinations=True)),
     "additive": Encoding(_splines, fit_all_terms),
     "lines": Encoding(_splines_and_lines),
+    "fixed_effects": Encoding(_fixed_effects),
     "embedded": Encoding(_splines, fit_embeddings),
     "imputed": Encoding(_imputed),
     "neural": Encoding(_splines),

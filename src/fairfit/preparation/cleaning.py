@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.config.params import Derived, Params
+from fairfit.config.params import Params
 from fairfit.errors import UserError, require_columns, some
 from fairfit.preparation.exclusions import Exclusion
 from fairfit.preparation.expressions import Expression
@@ -15,7 +15,7 @@ from fairfit.preparation.grouping import with_near_copies_linked
 from fairfit.preparation.identifiers import content_columns
 from fairfit.preparation.near_copies import measured_part, originals
 from fairfit.preparation.oversampling import made_up_rows
-from fairfit.preparation.plan import Plan, sources_of, with_derived
+from fairfit.preparation.plan import Plan, sources_of, time_expression, with_derived
 from fairfit.preparation.screening import as_recorded, find_exclusions
 from fairfit.tables.kinds import MAX_LEVELS
 from fairfit.tables.profiles import kind_of
@@ -52,7 +52,7 @@ def clean_table(
     require_columns([target], table.columns, "task.target")
     _check_derived(table, params)
     default_key = content_columns(table, target)
-    clock = _time_expression(table, params)
+    clock = time_expression(table, params)
     whole = table = with_derived(table, [*settings.derive, *clock])
     _check_named_columns(table, params)
 
@@ -109,12 +109,6 @@ def clean_table(
     target_filter = settings.filter if target in filtered_on else None
     unrecorded = [e.column for e in as_recorded(exclusions, target) if e not in settings.excluded]
     return table, CleanResult(plan, len(table), exclusions, dropped, target_filter, unrecorded)
-
-
-def _time_expression(table: pd.DataFrame, params: Params) -> list[Derived]:
-    """`split.time` may be an expression. Its column has that for a name, and is no feature."""
-    time, names = params.split.time, [*table, *(each.name for each in params.clean.derive)]
-    return [Derived(name=time, value=time)] if time and time not in names and "(" in time else []
 
 
 def _task(

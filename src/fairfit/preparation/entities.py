@@ -19,6 +19,7 @@ from fairfit.tables.labels import name_words
 from fairfit.tables.profiles import kind_of
 
 _MIN_ROWS_PER_ENTITY = 10  # on average. With fewer, new rows will mostly be of new entities.
+_LATE_SHARE, _MIN_KNOWN_SHARE = 0.25, 0.5  # in a forecast, that can be seen in the latest rows
 _MIN_F_MARGIN = 4  # standard errors by which entities must differ more than chance makes them
 _MIN_ENTITY_EFFECT = 0.02  # of the target's variance
 _MAX_ONE_LABEL_LEFT = 0.01  # unexplained, where an entity has one label to memorise
@@ -30,8 +31,13 @@ _MIN_REPEAT_SHARE = 0.2
 _MIN_LOCAL_GAIN = 0.1  # that neighbours explain, beyond a steady rise or fall
 
 
-def use_of(values: pd.Series, targets: Array) -> Literal["measurement", "entity"] | None:
-    """Return how a column that is named as an id can serve as a feature, if it can."""
+def use_of(
+    values: pd.Series, targets: Array, times: Array | None
+) -> Literal["measurement", "entity"] | None:
+    """Return how a column that is named as an id can serve as a feature, if it can.
+
+    `times` are given for a forecast.
+    """
     present = values.notna().to_numpy()
     values, targets = values[present], targets[present]
     is_whole = holds_whole_numbers(values)
@@ -41,13 +47,22 @@ def use_of(values: pd.Series, targets: Array) -> Literal["measurement", "entity"
     if is_whole and _is_measurement(values, x, targets):
         return "measurement"
     n_entities = values.nunique()
-    if n_entities < MIN_ENTITIES or len(x) < _MIN_ROWS_PER_ENTITY * n_entities:
+    has_many_rows = len(x) >= _MIN_ROWS_PER_ENTITY * n_entities
+    is_panel = times is not None and _come_back(x, times[present])
+    if n_entities < MIN_ENTITIES or not (has_many_rows or is_panel):
         return None
     means = pd.DataFrame(targets).groupby(x).transform("mean").to_numpy()
     left = unexplained.share_left(targets, means) * (len(x) - 1) / (len(x) - n_entities)
-    by_chance = np.sqrt(2 * n_entities) / len(x)
+    by_chance = np.sqrt(2 * n_entities / len(x) / (len(x) - n_entities))
     has_signal = 1 - left > max(_MIN_F_MARGIN * by_chance, _MIN_ENTITY_EFFECT)
     return "entity" if has_signal and left > _MAX_ONE_LABEL_LEFT else None
+
+
+def _come_back(entities: Array, times: Array) -> bool:
+    """Return whether the latest rows are mostly of entities that earlier rows had."""
+    is_late = pd.Series(times).rank(pct=True, method="max").to_numpy() > 1 - _LATE_SHARE
+    is_known = np.isin(entities[is_late], entities[~is_late])
+    return bool(is_known.sum() > _MIN_KNOWN_SHARE * len(is_known))
 
 
 def _is_measurement(values: pd.Series, x: Array, targets: Array) -> bool:

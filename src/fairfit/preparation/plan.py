@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fairfit.arrays import Array
-from fairfit.config.params import Derived
+from fairfit.config.params import Derived, Params
 from fairfit.preparation.expressions import Expression
 from fairfit.preparation.hashing import row_hashes
 from fairfit.tables.cells import with_columns
-from fairfit.tables.profiles import as_floats
+from fairfit.tables.profiles import as_floats, kind_of
 from fairfit.tables.schema import Column, Kind
 from fairfit.tasks import TASKS
 from fairfit.tasks.bounds import Bounds
@@ -69,6 +69,21 @@ def with_derived(table: pd.DataFrame, derive: list[Derived]) -> pd.DataFrame:
         values = Expression(each.value, "clean.derive").evaluate(table)
         table = with_columns(table, {each.name: values})
     return table
+
+
+def time_expression(table: pd.DataFrame, params: Params) -> list[Derived]:
+    """`split.time` may be an expression. Its column has that for a name, and is no feature."""
+    time, names = params.split.time, [*table, *(each.name for each in params.clean.derive)]
+    return [Derived(name=time, value=time)] if time and time not in names and "(" in time else []
+
+
+def forecast_times(table: pd.DataFrame, params: Params) -> Array | None:
+    """Return each row's time, where the split is by time."""
+    if params.split.method != "time":
+        return None
+    table = with_derived(table, [*params.clean.derive, *time_expression(table, params)])
+    times = table.get(params.split.time)  # `clean` refuses one that is absent or of another kind
+    return as_floats(times) if times is not None and kind_of(times) in ("number", "date") else None
 
 
 def sources_of(names: list[str], derive: list[Derived]) -> list[str]:

@@ -14,7 +14,7 @@ from fairfit.preparation.identifiers import (
 )
 from fairfit.preparation.keys import choose_key
 from fairfit.preparation.near_copies import has_jittered_copies, measured_part
-from fairfit.preparation.plan import with_derived
+from fairfit.preparation.plan import forecast_times, with_derived
 from fairfit.preparation.sensitive import propose_sensitive
 from fairfit.preparation.unexplained import targets_of
 from fairfit.tables.labels import Spellings, labels_of, name_key
@@ -80,7 +80,8 @@ def usable_identifiers(params: Params, table: pd.DataFrame, names: list[str]) ->
     table = table[table[task.target].notna()]
     targets = targets_of(table[task.target], task.type == Classification.type)
     spoken_for = (task.id, params.split.group, *params.split.key)
-    uses = {n: use_of(table[n], targets) for n in names if n not in spoken_for}
+    when = forecast_times(table, params)
+    uses = {n: use_of(table[n], targets, when) for n in names if n not in spoken_for}
     return {name: use for name, use in uses.items() if use}
 
 
@@ -88,13 +89,14 @@ def with_roles(params: Params, table: pd.DataFrame, names: list[str]) -> tuple[P
     """Return the params with the id, the split and the sensitive columns; and the columns of
     numbers that name entities, and so are categories. `names` may be identifiers."""
     task, split, target = params.task, params.split, params.task.target
+    method = "given" if split.test_file else "time" if split.time else "stable"
+    split = fill(split, method=method, blank_key="row")
+    params = updated(params, split=split)
     spoken_for = {task.id, split.time, split.group, *params.clean.keep}
     ids = [name for name in ranked_identifiers(table, names) if name not in spoken_for]
     uses = usable_identifiers(params, table, [n for n in names if n in ids or named_as_id(n)])
     ids = [name for name in ids if name not in uses]
     ids = [task.id, *ids] if task.id else ids
-    method = "given" if split.test_file else "time" if split.time else "stable"
-    split = fill(split, method=method, blank_key="row")
     if not split.key:
         targets = targets_of(table[target], task.type == Classification.type)
         key, together = choose_key(table, target, ids, targets)

@@ -9,7 +9,7 @@ from fairfit.preparation.entities import numbers_batches, use_of
 from fairfit.preparation.exclusions import Exclusion, Reason
 from fairfit.preparation.identifiers import distinct_rows, find_identifiers
 from fairfit.preparation.leaks import find_leaks
-from fairfit.preparation.plan import sources_of
+from fairfit.preparation.plan import forecast_times, sources_of
 from fairfit.preparation.unexplained import target_columns, targets_of
 from fairfit.tables.profiles import as_floats
 from fairfit.tables.schema import Kind
@@ -64,10 +64,11 @@ def _identifiers(
     whole: pd.DataFrame, table: pd.DataFrame, names: list[str], task: Task, params: Params
 ) -> dict[str, Exclusion]:
     targets = targets_of(table[params.task.target], task.is_classifier)
+    times = forecast_times(table, params)
 
     def is_usable(name: str) -> bool:
         # No test row shares its key with a training row.
-        return [name] != params.split.key and bool(use_of(table[name], targets))
+        return [name] != params.split.key and bool(use_of(table[name], targets, times))
 
     found = find_identifiers(whole, names).items()
     return {n: each for n, each in found if each.reason == "row_counter" or not is_usable(n)}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fairfit.features.encodings import effect_columns
 from fairfit.features.training_data import TrainingData
 from fairfit.metrics.metric import Metric
 from fairfit.models.boosting import BOOSTING_PATH
@@ -55,6 +56,7 @@ _ADDITIVE = Candidate(
 )
 _EMBEDDED = replace(_ADDITIVE, name="text model", encoding="embedded")
 _LINES = replace(_ADDITIVE, name="additive, with lines", encoding="lines")
+_EFFECTS = replace(_ADDITIVE, name="fixed effects", encoding="fixed_effects", half_life=0.1)
 _LINEAR = Candidate("linear", RIDGE.name, RIDGE.encoding)
 
 
@@ -86,6 +88,7 @@ def _by_size(data: TrainingData, effort: str, metric: Metric) -> list[Candidate]
     network = _network("neural network", size, [128, 128], 0.01)
     by_time = data.times is not None
     recent = [replace(deep, name="boosting, recent rows", half_life=0.05)] * by_time
+    recent += [_EFFECTS] * bool(by_time and effect_columns(data))
     if size.rows >= LARGE:
         for_text = [_ADDITIVE] * bool(vectorizer.vocabularies)
         return [deep, network, *recent, *for_text, *[randomised] * size.thorough]
