@@ -55,8 +55,8 @@ def run(table: Table, folder: Path, commands: list[list[str]]) -> dict[str, floa
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     train, new = divided(table)
-    train.to_csv(folder / "train.csv", index=False)
-    new.drop(columns=table.target).to_csv(folder / "new.csv", index=False)
+    for name, rows in (("train.csv", train), ("new.csv", new.drop(columns=table.target))):
+        rows.to_csv(folder / name, index=False, lineterminator="\r\n")  # quotes a lone \r too
     start = time.perf_counter()
     with open(f"{folder}.log", "w") as log:
         for command in commands:
