@@ -127,4 +127,5 @@ def test_a_category_alone_gives_the_shares_of_its_rows():
     table["kind"] = np.array(list("abc"))[kind]
     model = fairfit.fit(table, "kind", train={"model": "boosting", "folds": 2}).model
     found = model.predict(pd.DataFrame({"sex": ["F", "M"]}), partial=True).filter(like="proba_")
-    assert found.to_numpy() == pytest.approx(1 / 3, abs=0.1)
+    shares = pd.crosstab(table["sex"], table["kind"], normalize="index")
+    assert found.to_numpy() == pytest.approx(shares.to_numpy(), abs=0.08)
