@@ -33,5 +33,5 @@ $(VENV)/installed: requirements.lock pyproject.toml
 
 # Needs uv. The lock holds versions and no addresses.
 lock:
-	uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 --extra dev \
-		--no-header --no-annotate pyproject.toml -o requirements.lock
+	uv pip compile --quiet --universal --upgrade --fork-strategy fewest --python-version 3.14 \
+		--extra dev --no-header --no-annotate pyproject.toml -o requirements.lock

@@ -47,7 +47,7 @@ print(json.dumps(found))
 def year(n_rows: int, number: int, random: np.random.Generator) -> pd.DataFrame:
     table = pd.DataFrame(random.normal(size=(n_rows, 3)).round(3), columns=list("abc"))
     y = 1.2 * table["a"] - 0.7 * table["b"] - 0.8 + random.logistic(size=n_rows) > 0
-    days = np.datetime64(f"{number}-01-01") + random.integers(0, 365, n_rows)
+    days = np.datetime64(f"{number}-01-01") + random.integers(0, 365, n_rows).astype("m8[D]")
     return table.assign(day=days, y=y.astype(int))
 
 

@@ -28,7 +28,7 @@ def mixed(rows: int, columns: int = 30, classes: int = 0) -> pd.DataFrame:
         )
         signal += random.normal(0, 0.4, levels)[codes] * (1 + (position == 1) * numbers[:, 5])
     days = random.integers(0, 1500, rows)
-    table["day"] = np.datetime64("2020-01-01") + days
+    table["day"] = np.datetime64("2020-01-01") + days.astype("m8[D]")
     table["x4"] = table["x4"].mask(random.random(rows) < 0.1)
     y = signal + 0.5 * (days % 7 < 2) + random.normal(size=rows)
     return table.assign(

@@ -36,6 +36,10 @@ ROOT = Path(__file__).parents[1]
 STAGES = list(YAML().load(ROOT / "dvc.yaml")["stages"])
 
 
+def days_after(first, days):
+    return np.datetime64(first) + days.astype("m8[D]")
+
+
 def public(name):
     if "FAIRFIT_DATA" not in os.environ:
         pytest.skip("FAIRFIT_DATA does not name the folder of public tables")
@@ -82,7 +86,7 @@ def loans(rows, seed, year=2024, spread=1, flipped=0):
     default = 1.2 * debt - 0.7 * income - 0.8 + random.logistic(size=rows) > 0
     return pd.DataFrame(
         {
-            "day": np.datetime64(f"{year}-01-01") + random.integers(0, 365, rows),
+            "day": days_after(f"{year}-01-01", random.integers(0, 365, rows)),
             "debt": debt,
             "income": income,
             "noise": noise,

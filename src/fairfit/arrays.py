@@ -22,7 +22,8 @@ def sample_rows(rows: int, most: int) -> Array:
 def ratio(top: Any, bottom: Any, otherwise: float = np.nan) -> Array:
     """Return `top / bottom`, and `otherwise` where `bottom` is zero."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(bottom != 0, np.divide(top, bottom), otherwise)
+        quotients: Array = np.where(bottom != 0, np.divide(top, bottom), otherwise)
+    return quotients
 
 
 def all_whole(values: Any) -> bool:

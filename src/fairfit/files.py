@@ -8,14 +8,13 @@ from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
 from fairfit.errors import UserError
 
 Json = dict[str, Any]  # a document on its way to or from a file; results are dataclasses
-T = TypeVar("T")
 
 _DECIMALS_FROM = 100  # smaller numbers keep six significant digits, and larger ones four decimals
 
@@ -73,7 +72,7 @@ def load_json(path: str | Path) -> Any:
     return json.loads(load_text(path))
 
 
-def load_result(kind: type[T], path: str | Path) -> T:
+def load_result[T](kind: type[T], path: str | Path) -> T:
     """Return the dataclass that `save_json` wrote to `path`."""
     result: T = _adapter(kind).validate_python(load_json(path))
     return result

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import customers, houses
+from support import customers, days_after, houses
 
 from fairfit.evaluation.data_changes import data_changes
 
@@ -46,7 +46,7 @@ def test_class_details_add_up(project):
 @pytest.mark.parametrize("trend", [0, 400])
 def test_a_flattering_shuffle_is_shown_and_a_harmless_one_is_not(project, capsys, trend):
     days = np.random.default_rng(0).integers(0, 1000, 1200)
-    table = houses(1200).assign(sold=np.datetime64("2020-01-01") + days)
+    table = houses(1200).assign(sold=days_after("2020-01-01", days))
     table["price"] += trend * days
     made = project(table, "price").run(train={"model": "boosting"})
     assert ("future" in made.metrics("evaluate")) == bool(trend)

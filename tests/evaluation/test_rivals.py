@@ -39,7 +39,7 @@ def test_time_is_recognised_however_it_is_written(parts):
 def test_a_forecast_is_held_against_the_mean_by_season(effect, is_better):
     at, random = pd.Series(pd.date_range("2024", periods=3000, freq="h")), np.random.default_rng(0)
     table = pd.DataFrame({"at": at, "rain": random.random(3000)})
-    season = 50 * np.sin(at.dt.hour / 4) + 40 * (at.dt.weekday > 4)
+    season = 50 * np.sin(at.dt.hour / 4) + 40 * (at.dt.day_of_week > 4)
     table["y"] = 200 + season + effect * table["rain"] + random.normal(0, 10, 3000)
     run = fairfit.fit(table, "y", split={"time": "at"}, train={"model": "boosting"})
     assert sorted(run.results.evaluation.rule.rule.keys) == ["hour", "weekday"]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support import training_data
+from support import days_after, training_data
 
 import fairfit
 from fairfit.features.trends import fit_trend
@@ -45,7 +45,7 @@ def test_a_trend_is_followed_half_as_far_as_it_was_seen():
 
 def test_a_forecast_follows_a_trend_past_unbooked_days_and_warns_far_ahead():
     x = np.random.default_rng(1).normal(size=len(DAYS))
-    days = np.datetime64("2020-01-01") + DAYS.astype(int)
+    days = days_after("2020-01-01", DAYS)
     table = pd.DataFrame({"day": days, "x": x, "y": 100 + 0.2 * DAYS + 5 * x + NOISE})
     past, future = table[:500].copy(), table[500:]
     past.loc[498:, "y"] = 0

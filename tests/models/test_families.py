@@ -199,7 +199,7 @@ def test_the_ridge_path_is_a_linear_model_at_each_penalty(kind):
     oracles = [
         linear_model.Ridge(each)
         if kind == "regression"
-        else linear_model.LogisticRegression(C=1 / each, tol=1e-8)
+        else linear_model.LogisticRegression(alpha=each, tol=1e-8)
         for each in penalties
     ]
     expected = [oracle_score(problem, each) for each in oracles]

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import houses
+from support import days_after, houses
 
 from fairfit import UserError
 from fairfit.config.params import Reading
@@ -107,7 +107,7 @@ def test_drift_is_noted(model, tmp_path):
 
 
 def test_later_dates_give_one_notice_and_derive_is_replayed(project):
-    table = houses(400).assign(sold=np.datetime64("2020-01-01") + np.arange(400) % 90)
+    table = houses(400).assign(sold=days_after("2020-01-01", np.arange(400) % 90))
     derive = [{"name": "roomy", "value": "area / rooms"}]
     made = project(table, "price").run(
         train={"model": "ridge"}, clean={"derive": derive, "filter": "rooms > 2"}
@@ -121,7 +121,7 @@ def test_later_dates_give_one_notice_and_derive_is_replayed(project):
 
 @pytest.mark.parametrize("written", ["31/01/2020", "Jan 31, 2020", 43861, 20200131])
 def test_a_date_may_be_spelt_otherwise_than_in_training(project, written):
-    table = houses(100).assign(sold_on=np.datetime64("2020-01-01") + np.arange(100) % 90)
+    table = houses(100).assign(sold_on=days_after("2020-01-01", np.arange(100) % 90))
     model = project(table, "price").run(train={"model": "ridge"}).model()
     found = model.predict(NEW.assign(**{"Sold On": written}))
     pd.testing.assert_frame_equal(found, model.predict(NEW.assign(sold_on="2020-01-31")))

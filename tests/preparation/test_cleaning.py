@@ -136,7 +136,7 @@ def test_a_target_with_nothing_to_learn(project, values, message):
 def test_real_tables_lose_just_these_columns(project, name, target, gone):
     excluded = list(cleaned(project, public(name), target)["excluded"])
     assert len(excluded) == len(gone), excluded
-    assert all(map(str.startswith, excluded, gone)), excluded
+    assert all(map(str.startswith, excluded, gone, strict=True)), excluded
 
 
 @pytest.mark.parametrize("rows", [60, 2000])

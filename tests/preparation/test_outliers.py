@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from support import days_after
 
 import fairfit
 from fairfit.preparation.outliers import stray_errors, stray_targets
@@ -38,7 +39,7 @@ def test_a_few_large_errors_are_strays_and_a_new_level_or_a_known_size_is_not():
         np.isin(DAYS, [5, 980]).astype(int),
         np.where(np.isin(DAYS, [5, 980]), "flagship", "other"),
         np.where(np.isin(DAYS, [5, 980]), 50, NOISE),
-        np.datetime64("2020-01-01") + np.where(DAYS == 980, 366 + 5, DAYS % 200 * (DAYS < 200)),
+        days_after("2020-01-01", np.where(DAYS == 980, 366 + 5, DAYS % 200 * (DAYS < 200))),
     ],
     ids=["flag", "level", "size", "day"],
 )

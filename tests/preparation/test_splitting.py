@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import customers, houses
+from support import customers, days_after, houses
 
 from fairfit.config.params import load_params
 from fairfit.files import load_result
@@ -21,7 +21,7 @@ def sides_and_folds(made, **split):
 
 def visits():
     random = np.random.default_rng(0)
-    days = np.datetime64("2020-01-01") + random.integers(0, 900, 1200)
+    days = days_after("2020-01-01", random.integers(0, 900, 1200))
     return customers(1200).assign(clinic=random.integers(0, 80, 1200), day=days)
 
 

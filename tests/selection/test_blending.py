@@ -76,7 +76,7 @@ def test_the_temperature_is_that_of_a_logistic_regression_on_the_log_odds(overco
     log_odds = random.normal(0, 2, (2, 1500))
     y_true = (random.random(log_odds.shape) < expit(log_odds / overconfidence)).astype(int)
     cv = cv_of(BINARY, y_true, [[log_probabilities(log_odds)]])
-    oracle = LogisticRegression(C=np.inf, fit_intercept=False).fit(
+    oracle = LogisticRegression(alpha=0, fit_intercept=False).fit(
         log_odds.reshape(-1, 1), y_true.ravel()
     )
     blend = fit_blend(cv, cv.folds)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, comments, customers, free_port, houses, run
+from support import ROOT, comments, customers, days_after, free_port, houses, run
 
 from fairfit import UserError
 
@@ -169,7 +169,7 @@ def test_an_unreachable_scheduler_is_a_clear_error(project, capsys, monkeypatch)
 
 
 def test_a_fold_with_one_class(project):
-    table = customers(200).assign(day=np.datetime64("2024-01-01") + np.arange(200))
+    table = customers(200).assign(day=days_after("2024-01-01", np.arange(200)))
     table.loc[:89, "outcome"] = "stays"
     made = project(table, "outcome", time="day").run(train={"model": "logistic"})
     assert made.metrics("train")["cv"]["log_loss"] > 0

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
-from support import Project
+from support import Project, days_after
 from typer.testing import CliRunner
 
 import fairfit
@@ -31,7 +31,7 @@ def generated(seed, rows, sparse=0.1):
             "area": random.lognormal(7, 0.5, rows).round(),
             "code": pd.array(random.choice(["250.10", "250.1", "V27", "008"], rows), "str"),
             "opens": pd.array(random.choice(["09:30", "10:00", "14:15"], rows), "str"),
-            "day": (np.datetime64("2019-01-01") + random.integers(0, 900, rows)).astype("M8[us]"),
+            "day": days_after("2019-01-01", random.integers(0, 900, rows)).astype("M8[us]"),
             "member": pd.array(random.random(rows) < 0.5, "boolean"),
         }
     )

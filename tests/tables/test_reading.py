@@ -9,7 +9,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pandas as pd
 import pytest
-from support import houses, public
+from support import days_after, houses, public
 
 from fairfit import UserError, read_table
 
@@ -194,7 +194,7 @@ def generated(seed):
             ),
             "label": pd.array(random.choice(words, rows), "str"),
             "code": pd.array([f"0{n}" for n in random.integers(100, 999, rows)], "str"),
-            "day": (np.datetime64("2021-03-13") + np.arange(rows) * 9).astype("M8[us]"),
+            "day": days_after("2021-03-13", np.arange(rows) * 9).astype("M8[us]"),
             "flag": pd.array(random.random(rows) < 0.5, "boolean"),
         }
     )

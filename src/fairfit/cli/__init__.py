@@ -48,7 +48,7 @@ def root(version: Annotated[bool, option("Print the version.", "--version")] = F
 @with_reading_options
 @heartbeat()
 def init(
-    reading: "Reading",
+    reading: Reading,
     data: Annotated[Text, typer.Argument(help="A file, a folder of files or a URL.")] = None,
     target: Annotated[Text, column("The column to predict.")] = None,
     task: Annotated[Text, option("regression or classification.")] = None,
@@ -98,7 +98,7 @@ def init(
 @with_reading_options
 @heartbeat()
 def explore(
-    reading: "Reading",
+    reading: Reading,
     data: Annotated[str, typer.Argument(help="A file, a folder of files or a URL.")],
     output: Annotated[Path, option("The .html file to write.", metavar="FILE")],
     target: Annotated[Text, column("A column to hold the others against.")] = None,
@@ -128,7 +128,7 @@ def redraft() -> None:
 @with_reading_options
 @heartbeat()
 def predict(
-    reading: "Reading",
+    reading: Reading,
     data: Annotated[str, typer.Argument(help="The table to predict for.")],
     output: Annotated[Path, option("A .csv or .parquet file to write.", metavar="FILE")],
     model: ModelFile = FINAL_MODEL,
@@ -197,7 +197,7 @@ def check(
 @with_reading_options
 @heartbeat()
 def audit(
-    reading: "Reading",
+    reading: Reading,
     data: Annotated[str, typer.Argument(help="A labelled table.")],
     target: Annotated[str, column("The column with the true values.")],
     prediction: Annotated[Text, column("A column of anybody's labels, scores or numbers.")] = None,
@@ -233,7 +233,7 @@ def audit(
 @with_reading_options
 @heartbeat()
 def monitor(
-    reading: "Reading",
+    reading: Reading,
     data: Annotated[str, typer.Argument(help="New rows, with or without their labels.")],
     model: ModelFile = FINAL_MODEL,
     target: Annotated[Text, column("The labels, if not under the target's name.")] = None,
@@ -255,7 +255,8 @@ def monitor(
 
     if output:
         require_writable(output, [".html"], inputs=[Path(data), model])
-    predictor, notes = load_trusted(model, trust).predictor, list["Note"]()
+    predictor = load_trusted(model, trust).predictor
+    notes: list[Note] = []
     known = predictor.plan.columns
     known = known | ({target: known[predictor.plan.target]} if target else {})
     cells = read_cells(data, reading, notes, known)

@@ -1,6 +1,7 @@
 """Command line options that several commands share."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -54,7 +55,8 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         command(checked(Reading, settings, "The options"), **given)
 
     # Typer makes a command's options from its signature and its annotations.
-    _, *parameters = inspect.signature(command).parameters.values()
+    signature = inspect.signature(command, annotation_format=Format.FORWARDREF)
+    _, *parameters = signature.parameters.values()
     parameters += [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
         for name, annotation in _READING.items()

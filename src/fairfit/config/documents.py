@@ -1,7 +1,7 @@
 """From YAML text to checked settings, with a plain message for each mistake."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -27,10 +27,7 @@ class Section(BaseModel):
         return {key: value for key, value in given.items() if value not in (None, "")}
 
 
-S = TypeVar("S", bound=Section)
-
-
-def checked(section: type[S], given: Any, source: str) -> S:
+def checked[S: Section](section: type[S], given: Any, source: str) -> S:
     try:
         return section.model_validate(given)
     except ValidationError as error:
@@ -62,11 +59,11 @@ def require_sound_yaml(text: str, source: str) -> None:
     limits.refuse_past(limits.YAML_VALUES, values, f"{source}: values with aliases written out")
 
 
-def updated(section: S, **values: Any) -> S:
+def updated[S: Section](section: S, **values: Any) -> S:
     return section.model_copy(update=values)
 
 
-def fill(section: S, **guesses: Any) -> S:
+def fill[S: Section](section: S, **guesses: Any) -> S:
     """Return the section with those of the guesses that the user has not overruled."""
     unset = {key: value for key, value in guesses.items() if key not in section.model_fields_set}
     return updated(section, **unset)

@@ -46,7 +46,7 @@ def classification_details(outcomes: Outcomes, task: Classification) -> Classifi
     charted = sorted(task.reported_classes, key=lambda index: -n_rows[index])[:_CHARTED_CLASSES]
     return ClassificationDetails(
         confusion.reshape(n_classes, n_classes).tolist(),
-        list(map(ClassScores, task.classes, n_rows, precision, recall)),
+        list(map(ClassScores, task.classes, n_rows, precision, recall, strict=True)),
         {
             task.classes[index]: _curves(outcomes, index, sums)
             for index in charted

@@ -53,7 +53,7 @@ class ModelComparison:
     judges: list[str]  # the main metric, and those of the decisions
     n_rows: int
     metrics: dict[str, MetricChange]
-    on_new_rows: "ModelComparison | None" = None  # those that the old version's data lacks
+    on_new_rows: ModelComparison | None = None  # those that the old version's data lacks
     unknown_to_old: list[str] = field(default_factory=list)  # inputs that some rows no longer have
 
     @property

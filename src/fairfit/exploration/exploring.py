@@ -31,7 +31,7 @@ class Target:
     y: Array  # NaN where a row has no target
 
     @classmethod
-    def of(cls, values: pd.Series, task: Task) -> "Target":
+    def of(cls, values: pd.Series, task: Task) -> Target:
         y = task.encode(values).astype(float)
         if not task.is_classifier:
             return cls(str(values.name), None, y)

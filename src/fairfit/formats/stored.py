@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-_LAYOUTS: dict[type, type["Stored"]] = {}
+_LAYOUTS: dict[type, type[Stored]] = {}
 _TAG = "type"  # the key that tells the layouts of a union apart
 
 

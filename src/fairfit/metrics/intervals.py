@@ -61,7 +61,7 @@ def _estimate(metric: Metric, value: float, outcomes: Outcomes, sums: Sums) -> E
     if metric.response == "ranking":  # undo the bias of binning the scores
         binned = metric.compute(outcomes, replace(sums, resamples=np.ones((2, n_blocks))))[0]
         resampled += value - binned
-    low, high = np.nanquantile(resampled, [_TAIL, 1 - _TAIL])
+    low, high = map(float, np.nanquantile(resampled, [_TAIL, 1 - _TAIL]))
     widening = _t_quantile(n_blocks) / _NORMAL_QUANTILE  # percentiles run narrow with few groups
     low = min(value - widening * (value - low), value)
     high = max(value + widening * (high - value), value)

@@ -81,7 +81,7 @@ class Metric:
     is_headline: bool = False  # its interval is in metrics/evaluate.json
     needs_nonnegative_target: bool = False
     # Early stopping follows the surrogate, and ends once that is negligible.
-    surrogate: "Metric | None" = None
+    surrogate: Metric | None = None
     negligible: float = 0
     boosting_objective: str | None = None  # LightGBM's, where the task's own does not suit
     # How many rows a proportion rests on, where that is fewer than all:

@@ -55,7 +55,8 @@ class Booster:
         if self.output != "probabilities":
             return columns
         columns = np.hstack([1 - columns, columns]) if columns.shape[1] == 1 else columns
-        return np.log(np.maximum(columns, PROBABILITY_FLOOR))
+        logs: Array = np.log(np.maximum(columns, PROBABILITY_FLOOR))
+        return logs
 
 
 class Boosting(Family):

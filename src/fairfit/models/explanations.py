@@ -23,8 +23,8 @@ class WordWeights:
 class TreeSplit:
     feature: str
     threshold: float | None  # None where the feature is an indicator
-    above: "TreeNode"
-    below: "TreeNode"
+    above: TreeNode
+    below: TreeNode
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class RidgePath(Family):
         tweedie = TweedieRegressor(power=task.tweedie_power, solver=solver, warm_start=True)
         for penalty in params["penalties"]:
             if task.is_classifier:
-                model = logistic.set_params(C=1 / penalty)
+                model = logistic.set_params(alpha=penalty)
             elif task.tweedie_power:
                 model = tweedie.set_params(alpha=penalty * _dispersion(problem) / len(problem.y))
             else:

@@ -44,7 +44,7 @@ class Parameters:
         self.scales = parts[-1]
 
     def gradient(
-        self, out: "Parameters", x: Array, y: Array, weight: Array, kept: list[Array]
+        self, out: Parameters, x: Array, y: Array, weight: Array, kept: list[Array]
     ) -> Array:
         """Return that of the weighted cross-entropy, or of half the squared error."""
         layers, scaled = [x], [self.weights[0] * self.scales[:, None], *self.weights[1:]]

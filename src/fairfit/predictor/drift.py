@@ -28,7 +28,9 @@ class FileSummary:
                 )
         for name, first in self._first_days.items():
             if name in inputs:
-                self._first_days[name] = np.fmin.reduce(as_floats(inputs[name]), initial=first)
+                self._first_days[name] = float(
+                    np.fmin.reduce(as_floats(inputs[name]), initial=first)
+                )
 
     def drifted(self) -> list[str]:
         return drifted(self._profiles, self._histograms)

@@ -22,7 +22,7 @@ class RowSketch:
     repeated_share: float  # of the rows. So many new rows may equal one by chance.
 
     @classmethod
-    def of(cls, hashes: Array) -> "RowSketch":
+    def of(cls, hashes: Array) -> RowSketch:
         distinct, counts = np.unique(hashes, return_counts=True)
         n_buckets = int(np.clip(len(distinct) // _ROWS_PER_BUCKET, 1, _MAX_BUCKETS))
         return cls(_signed_sums(distinct, n_buckets), float(1 - (counts == 1).sum() / len(hashes)))

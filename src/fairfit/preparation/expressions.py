@@ -60,7 +60,7 @@ class Expression:
         self._quoted: dict[str, str] = {}
         try:
             self._tree = ast.parse(f"({_QUOTED.sub(self._placeholder, text)}\n)", mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             raise self._error(
                 "the syntax is wrong. Put `backticks` around names with spaces"
             ) from None
@@ -79,7 +79,7 @@ class Expression:
         try:
             with np.errstate(all="ignore"):
                 kind, data = self._evaluate_node(self._tree, table)
-        except (RecursionError, OverflowError):
+        except RecursionError, OverflowError:
             raise self._error("the nesting is too deep or a number too large") from None
         if kind == "category":
             return pd.Series(data, table.index, "str")
@@ -134,7 +134,8 @@ class Expression:
                 return found if isinstance(op, ast.In) else _Value("boolean", 1 - found.data)
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 sides = [visit(side) for side in (left, *rest)]
-                return _logical(list(map(self._compare, sides, ops, sides[1:])), is_or=False)
+                links = map(self._compare, sides[:-1], ops, sides[1:], strict=True)
+                return _logical(list(links), is_or=False)
             case ast.IfExp(test=test, body=body, orelse=otherwise):
                 return self._if_else(self._booleans(visit(test)), visit(body), visit(otherwise))
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
@@ -212,8 +213,9 @@ def _days_of(year: Array, month: Array, day: Array) -> Array:
     """Return the days since 1970, and NaN where there is no such date."""
     valid = (np.abs(year) < _MAX_YEAR) & np.isin(month, range(1, 13)) & np.isin(day, range(1, 32))
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(int).astype("M8[M]")
-    days = months.astype("M8[D]") + np.where(valid, day - 1, 0).astype(int)
-    return np.where(valid & (days.astype("M8[M]") == months), days.astype(int), np.nan)
+    days = months.astype("M8[D]") + np.where(valid, day - 1, 0).astype("m8[D]")
+    found: Array = np.where(valid & (days.astype("M8[M]") == months), days.astype(int), np.nan)
+    return found
 
 
 def _iso_date(value: Any) -> Any:

@@ -128,7 +128,7 @@ def _has_same_values(column: _Column) -> bool:
 def _row_hashes(columns: list[_Column], sizes: tuple[int, int]) -> list[Array]:
     both = [np.zeros(size, np.uint64) for size in sizes]
     for column in columns:
-        both = list(map(combine, both, column.hashes))
+        both = list(map(combine, both, column.hashes, strict=True))
     return both
 
 

@@ -31,7 +31,7 @@ def as_numbers(values: pd.Series) -> Array:
     """Return the column as floats: categories and texts as codes, and missing values as NaN."""
     if kind_of(values) != "category":
         return as_floats(values)
-    codes = pd.factorize(values.array)[0]
+    codes: Array = pd.factorize(values.array)[0]
     return np.where(codes < 0, np.nan, codes)
 
 

@@ -62,7 +62,7 @@ def _record_exclusions(document: Any, params: Params) -> Iterator[str]:
     """Write down the exclusions that the last run found, so that none lapses."""
     try:
         cleaned = load_result(CleanResult, _LAST_RUN)
-    except (OSError, ValueError, UserError):  # nothing has run yet, with this version
+    except OSError, ValueError, UserError:  # nothing has run yet, with this version
         return
     for each in as_recorded(cleaned.exclusions, cleaned.plan.target):
         if each not in params.clean.excluded:

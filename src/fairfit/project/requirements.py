@@ -93,7 +93,7 @@ def needs(name: str, extra: str = "") -> list[str]:
     return [each.name for each in _requirements(name, extra)]
 
 
-def _requirements(name: str, extra: str) -> list["Requirement"]:
+def _requirements(name: str, extra: str) -> list[Requirement]:
     from packaging.requirements import Requirement
 
     listed = map(Requirement, metadata.requires(name) or [])

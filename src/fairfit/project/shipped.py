@@ -39,7 +39,7 @@ def shipped_files() -> dict[Path, str]:
         load_text(original(_WORKFLOW))
         .replace("name: fairfit\n", f"name: {name}\n", 1)
         .replace("working-directory: .\n", f"working-directory: {json.dumps(folder.as_posix())}\n")
-        .replace('python-version: "3.11"', f'python-version: "3.{sys.version_info.minor}"')
+        .replace('python-version: "3.14"', f'python-version: "3.{sys.version_info.minor}"')
     )
     return files | {Path(os.path.relpath(root / _WORKFLOW)).with_stem(name): workflow}
 

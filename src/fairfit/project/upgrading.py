@@ -31,7 +31,7 @@ def upgrade() -> list[str]:
     try:
         manifest = dict(load_json(MANIFEST))
         written = dict(manifest["files"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise UserError(f"{MANIFEST} is damaged. Restore it with git.") from None
     files, done = shipped_files(), []
     earlier = load_text(pins) if pins.exists() else ""

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -19,7 +19,6 @@ SCHEDULER = "FAIRFIT_SCHEDULER"
 _CONNECT_SECONDS = 5
 # Fits side by side each hold a copy of the rows, so large ones take turns on few cores.
 _LARGE_ROWS, _LARGE_FIT_CORES = 2_000_000, 8
-T = TypeVar("T")
 
 
 class Workers:
@@ -49,7 +48,7 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def run(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> Iterator[T]:
+    def run[T](self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> Iterator[T]:
         """Yield the results in the jobs' order, each as soon as it is there."""
         if self._client is None:
             at_once = max(min(n_threads() // self._cores_per_fit, len(jobs)), 1)
@@ -80,12 +79,12 @@ def _one_blas_thread() -> Any:
     return threadpool_limits(1, "blas")
 
 
-def _run_job(function: Callable[..., T], shared: Any, job: tuple[Any, ...], threads: int) -> T:
+def _run_job[T](function: Callable[..., T], shared: Any, job: tuple[Any, ...], threads: int) -> T:
     with sharing(threads):
         return function(shared, *job)
 
 
-def _on_worker(function: Callable[..., T], shared: Any, job: tuple[Any, ...], threads: int) -> T:
+def _on_worker[T](function: Callable[..., T], shared: Any, job: tuple[Any, ...], threads: int) -> T:
     _one_blas_thread()  # and stays so, since other fits may be running in this process
     return _run_job(function, shared, job, threads)
 

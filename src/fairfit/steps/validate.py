@@ -27,7 +27,7 @@ __all__ = [
 _SHOWN_REJECTIONS = 5
 
 
-def load_checks(path: str) -> "DataFrameSchema":
+def load_checks(path: str) -> DataFrameSchema:
     """Return the pandera schema that the user's file calls `checks`."""
     from pandera.pandas import DataFrameSchema
 
@@ -41,7 +41,7 @@ def validate(
     cells: pd.DataFrame,
     ingested: IngestResult,
     schema: Schema,
-    checks: "DataFrameSchema | None",
+    checks: DataFrameSchema | None,
     params: Params,
 ) -> tuple[pd.DataFrame, pd.DataFrame, ValidateResult]:
     """Return the typed rows that meet the schema and the checks, and a list of all faults."""

@@ -105,7 +105,7 @@ def parse_date(
         if year < CENTURY:
             year = earliest_year + (year - earliest_year) % CENTURY
         return datetime(year, parts.month, parts.day, *parts.clock) - parts.offset * utc
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -151,7 +151,7 @@ def _as_dates(name: str, rest: pd.Series, n_plain: int) -> Column | None:
     is_date = np.array([dates.is_date(text) for text in texts])
     is_version = "version" in name_words(name) or any(re.match(_LIKE_A_VERSION, t) for t in texts)
     if (is_version and not _says_date(name)) or not _mostly(
-        rest[~is_date], rest[is_date].sum(), is_date.sum()
+        rest[~is_date], rest[is_date].sum(), int(is_date.sum())
     ):
         return None
     year_first = dates.are_year_first([t for t, fits in zip(texts, is_date, strict=True) if fits])

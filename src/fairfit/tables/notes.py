@@ -1,7 +1,7 @@
 """What reading, validating and redrafting found, as data. `report.reading` puts it in words."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 MAX_EXAMPLES = 5  # notes are saved as JSON, so they must not grow with the table
 
@@ -154,7 +154,7 @@ class UnitChanged:
     kind: Literal["unit_changed"] = "unit_changed"
 
 
-Note: TypeAlias = (
+type Note = (
     TitleLines
     | Decoded
     | UnversionedUrl

@@ -56,7 +56,7 @@ class Unit:
     written: str = field(default="", compare=False)
 
     @classmethod
-    def of(cls, currency: str, word: str) -> "Unit":
+    def of(cls, currency: str, word: str) -> Unit:
         symbol, key = currency.rstrip("."), re.sub(r"[ .]", "", word.casefold())
         key = word if _CASE_MATTERS.fullmatch(word) else key
         key = key.translate(str.maketrans("²³", "23"))
@@ -64,7 +64,7 @@ class Unit:
         return cls(_SYMBOLS.get(symbol, symbol), singular, f"{currency} {word}".strip())
 
     @classmethod
-    def parse(cls, text: str | None) -> "Unit":
+    def parse(cls, text: str | None) -> Unit:
         """Return the unit that the schema names, which is empty if it names none."""
         quantity = parse_quantity(f"1 {text}", "point") if text else None
         return quantity.unit if quantity else cls()

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from fairfit.tables.labels import Spellings, as_label, commonest_spellings, labe
 from fairfit.tables.schema import Kind
 
 # A data frame, or its columns taken out once: pandas is slow to hand one over.
-Columns: TypeAlias = "pd.DataFrame | Mapping[str, pd.Series]"
+type Columns = pd.DataFrame | Mapping[str, pd.Series]
 
 _EPOCH = np.datetime64(0, "us")
 _MICROSECONDS_A_DAY = 86_400e6
@@ -177,7 +176,7 @@ def _closed_levels(values: pd.Series) -> list[str] | None:
 
 def _span(values: Array) -> Span:
     # A few outliers must not make everything between them look ordinary.
-    low, high = np.quantile(values, [0.001, 0.999])
+    low, high = map(float, np.quantile(values, [0.001, 0.999]))
     if (width := high - low) and len(np.unique(values[:5000])) > _FEW_NUMBERS:
         values = values[(values >= low - width) & (values <= high + width)]
     minimum, maximum = float(values.min()), float(values.max())

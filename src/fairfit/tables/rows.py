@@ -83,4 +83,4 @@ def _are_notes(texts: pd.Series, others: pd.Series, is_short: Array) -> Array:
         is_remark = bool(_NOTE_MARK.match(text)) or words >= too_many_words
         return words > 1 and (is_short or (holds_labels and is_remark))
 
-    return np.array(list(map(is_note, texts, is_short)), bool)
+    return np.array(list(map(is_note, texts, is_short, strict=True)), bool)

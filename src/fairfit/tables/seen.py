@@ -38,7 +38,7 @@ def _usual_range(ordered: Array) -> tuple[str, str]:
     """Return round ends outside of which lie fewer than five rows each."""
     low, high = ordered[MIN_ROWS_IN_GIT - 1], ordered[-MIN_ROWS_IN_GIT]
     if ordered.dtype.kind == "M":
-        return str(low.astype("M8[M]")), str(high.astype("M8[M]") + 1)
+        return str(low.astype("M8[M]")), str(high.astype("M8[M]") + np.timedelta64(1, "M"))
     step = 10.0 ** (math.floor(math.log10(high - low or abs(high) or 1)) - 1)
     return as_label(_round_end(ordered, low, -step)), as_label(_round_end(ordered, high, step))
 

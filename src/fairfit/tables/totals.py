@@ -61,7 +61,7 @@ def find_totals(cells: Cells, table: pd.DataFrame, columns: Mapping[str, Column]
     numbers = np.nan_to_num(np.array([as_floats(table[name]) for name in numeric]).T, copy=False)
     labels, (codes, _) = cells.frame[label_columns(cells.frame, columns)], cells.files()
     starts = [0, *np.flatnonzero(np.diff(codes)) + 1]
-    for rows in map(slice, starts, [*starts[1:], len(table)]):
+    for rows in map(slice, starts, [*starts[1:], len(table)], strict=True):
         found[rows] = _totals_in_file(numbers[rows], labels.iloc[rows])
     return found
 

@@ -1,7 +1,7 @@
 """Which numbers of a column are in its unit. Those in another are never merged with them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from fairfit.limits import MIN_ROWS_IN_GIT
 from fairfit.tables.numbers import Quantity, Unit
@@ -33,7 +33,7 @@ def usual_unit(quantities: Iterable[tuple[Quantity, float]]) -> Unit:
 
 
 def unit_test(
-    named: Unit, quantities: list[tuple[Quantity, float]], may_be_percent: bool = True
+    named: Unit, quantities: Sequence[tuple[Quantity, float]], may_be_percent: bool = True
 ) -> Callable[[Quantity], bool]:
     """Return a test of whether a quantity, among these, is in the unit that the schema names.
 

@@ -41,7 +41,7 @@ class Validated:
 
 
 def validate_cells(
-    cells: Cells, schema: Schema, reading: Reading, own_checks: "DataFrameSchema | None" = None
+    cells: Cells, schema: Schema, reading: Reading, own_checks: DataFrameSchema | None = None
 ) -> Validated:
     """Parse the cells by the schema, and reject the rows that break it or `own_checks`."""
     names, columns = with_names(cells.frame, schema.columns).columns, schema.columns

@@ -117,7 +117,7 @@ class Task(ABC):
         """Whether the default metric is infinite where a score of 0 proves wrong."""
         return self.is_classifier or self.tweedie_power > 0
 
-    def restricted_to(self, y: Array) -> tuple["Task", Array]:
+    def restricted_to(self, y: Array) -> tuple[Task, Array]:
         """Return the task and `y` as an estimator sees them, in rows that may lack a class."""
         return self, y
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import islice
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from fairfit.tables.labels import column_names
 from fairfit.tables.readers.json_documents import array_items
 from fairfit.tables.readers.text_files import read_lines
 
-_Rows: TypeAlias = Iterator[tuple[int, dict[str, Any] | None]]
+type _Rows = Iterator[tuple[int, dict[str, Any] | None]]
 
 _OPENING = re.compile(r'\{\s*"|\[\s*(\{|\[|\]\s*$)')
 _LINES_SUFFIX = re.compile(r"\.(jsonl|ndjson)\b", re.IGNORECASE)
@@ -106,7 +106,7 @@ def _array_rows(text: IO[str], name: str, array: str) -> _Rows:
 def _loaded(line: str) -> Any:
     try:
         return json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

@@ -67,7 +67,7 @@ def _named_ranges(schema: pa.Schema, rows: int) -> dict[str, range]:
             for index in indexes
             if isinstance(index, dict) and index["name"] not in (None, *schema.names)
         }
-    except (ValueError, LookupError, TypeError):  # the table is whole without its metadata
+    except ValueError, LookupError, TypeError:  # the table is whole without its metadata
         return {}
     return {name: values for name, values in ranges.items() if len(values) == rows}
 
@@ -115,7 +115,7 @@ def _round_trip(column: pd.Series) -> pd.Series:
         if pa.types.is_timestamp(values.type) and values.type.unit == "s":
             values = values.cast(pa.timestamp("ms", values.type.tz))  # Parquet's coarsest unit
         return _to_pandas(values)
-    except (pa.ArrowException, TypeError, OverflowError):
+    except pa.ArrowException, TypeError, OverflowError:
         return column
 
 

@@ -48,16 +48,16 @@ def _next_chunk(chunks: Iterator[pd.DataFrame], cause: str) -> pd.DataFrame | No
         return next(chunks, None)
 
 
-def _stata(path: Path, _encoding: str | None) -> Generator[pd.DataFrame, None, None]:
+def _stata(path: Path, _encoding: str | None) -> Generator[pd.DataFrame]:
     with pd.read_stata(path, chunksize=_BATCH_ROWS, compression=None) as reader:
         yield from reader
 
 
-def _sas(path: Path, encoding: str | None) -> Generator[pd.DataFrame, None, None]:
+def _sas(path: Path, encoding: str | None) -> Generator[pd.DataFrame]:
     yield from _sas_chunks(path, "sas7bdat", encoding or "infer")
 
 
-def _xport(path: Path, encoding: str | None) -> Generator[pd.DataFrame, None, None]:
+def _xport(path: Path, encoding: str | None) -> Generator[pd.DataFrame]:
     for chunk in _sas_chunks(path, "xport", encoding or "utf-8"):
         yield chunk.replace(_XPORT_ZERO, 0.0)
 
@@ -67,7 +67,7 @@ def _sas_chunks(path: Path, layout: str, encoding: str) -> Iterator[pd.DataFrame
         yield from pd.read_sas(stream, format=layout, encoding=encoding, chunksize=_BATCH_ROWS)
 
 
-def _spss(path: Path, encoding: str | None) -> Generator[pd.DataFrame, None, None]:
+def _spss(path: Path, encoding: str | None) -> Generator[pd.DataFrame]:
     try:
         import pyreadstat
     except ImportError:

@@ -1,7 +1,7 @@
 """One sheet of an xlsx, xls or ods file, as records of text cells."""
 
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -16,7 +16,7 @@ from fairfit import limits
 from fairfit.errors import UserError, nearest, some
 from fairfit.tables.cells import Record, as_cell
 
-_Corners: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+type _Corners = tuple[tuple[int, int], tuple[int, int]]
 
 _MIN_TABLE_ROWS = 4  # a shorter sheet beside others is taken for notes
 
