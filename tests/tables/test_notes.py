@@ -81,6 +81,6 @@ def test_each_note_has_its_sentence(notes):
 
 
 def test_every_kind_of_note_round_trips_through_json(notes):
-    assert {type(note) for note in notes} == set(get_args(Note))
+    assert {type(note) for note in notes} == set(get_args(Note.__value__))
     saved = json.dumps([asdict(note) for note in notes])
     assert TypeAdapter(list[Note]).validate_python(json.loads(saved)) == notes
