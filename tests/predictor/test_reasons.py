@@ -4,6 +4,7 @@ import pytest
 from support import comments, customers, houses, run
 
 import fairfit
+from fairfit.predictor.neighbours import Neighbours
 
 LINEAR = {"model": "linear"}
 
@@ -64,3 +65,13 @@ def test_similar_rows_come_from_the_project(priced, tmp_path):
     assert second["area"].tolist() == pytest.approx(past["area"].tolist(), rel=0.1)
     elsewhere = ["--similar", 1, "--model", priced.folder / "models/final.fairfit"]
     assert "holds none" in run(*command, *elsewhere, cwd=tmp_path, check=False).stderr
+
+
+def test_a_row_is_most_similar_to_itself_in_words_and_blanks():
+    table = comments(300).drop_duplicates("comment", ignore_index=True)
+    table["likes"] = (table.index % 50).where(table.index % 3 > 0)
+    predictor = fairfit.fit(table, "rude", train={"model": "logistic"}).model.predictor
+    past = table[list(predictor.plan.inputs)]
+    found = Neighbours(predictor, past).nearest(past, np.zeros(past.shape, bool), 1)
+    assert set(past) == {"comment", "likes"}
+    assert found.ravel().tolist() == past.index.tolist()
