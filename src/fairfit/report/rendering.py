@@ -28,7 +28,7 @@ def as_yaml(value: Any) -> str:
     if isinstance(value, dict):
         # Bare keys, as people write them; a class weight's number must stay a number.
         keys = [k if re.fullmatch(r"[a-z]\w*", str(k)) else as_yaml(k) for k in value]
-        items = map("{}: {}".format, keys, map(as_yaml, value.values()), strict=False)
+        items = map("{}: {}".format, keys, map(as_yaml, value.values()), strict=True)
         return f"{{{', '.join(items)}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(as_yaml, value))}]"
